@@ -1,0 +1,18 @@
+"""Users' text on its way to a terminal or a comparison."""
+
+import re
+import unicodedata
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "’": "'"})
+
+
+def printable(text: str) -> str:
+    """Replace the characters that would drive a terminal or reorder its line."""
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def folded(text: str) -> str:
+    """The text without case, accents or stray spaces, to match what people type."""
+    letters = unicodedata.normalize("NFKD", text.casefold().translate(_LIGATURES))
+    return " ".join("".join(c for c in letters if not unicodedata.combining(c)).split())

@@ -1,0 +1,47 @@
+"""The entry point: finds subcommands, and turns mistakes into one line and an exit code."""
+
+import pkgutil
+from importlib import import_module
+from typing import Any
+
+import click
+
+from estoc_cli import commands
+from estoc_protocol.errors import Refusal
+from estoc_protocol.text import printable
+
+
+class Mistake(click.ClickException):
+    exit_code = 2
+
+
+class Subcommands(click.Group):
+    """Imports a subcommand only when it runs, so that `estoc roll` does not load the server."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        # A module cannot be named `import`, hence the trailing underscore.
+        return sorted(module.name.rstrip("_") for module in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module in pkgutil.iter_modules(commands.__path__):
+            if module.name.rstrip("_") == cmd_name:
+                command: click.Command = import_module(f"{commands.__name__}.{module.name}").command
+                return command
+        return None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # Click ends quietly on this one, as `estoc replay FILE | head` needs.
+        except (Refusal, OSError) as error:
+            raise Mistake(printable(str(error))) from error
+
+
+@click.group(cls=Subcommands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="estoc")
+def main() -> None:
+    """A combat server for tabletop role-playing games, whose every die can be checked.
+
+    Example: estoc demo --seed 7 --out fight.jsonl
+    """
