@@ -1,0 +1,21 @@
+"""Dice notation, the questions that rules ask of dice, and exact odds."""
+
+from estoc_rules.dice.evaluation import Roll, RolledDie, RolledPool, Rolling, roll
+from estoc_rules.dice.notation import parse
+from estoc_rules.dice.questions import Dice, Draw
+from estoc_rules.dice.sources import Script, seeded_face
+from estoc_rules.dice.tree import Expression
+
+__all__ = [
+    "Dice",
+    "Draw",
+    "Expression",
+    "Roll",
+    "RolledDie",
+    "RolledPool",
+    "Rolling",
+    "Script",
+    "parse",
+    "roll",
+    "seeded_face",
+]

@@ -1,0 +1,50 @@
+"""Where faces come from: a seed that can be checked afterwards, or a list written beforehand."""
+
+import hmac
+from collections.abc import Iterable, Sequence
+
+from estoc_protocol.errors import Refusal
+
+_WORD = 2**32
+
+
+def seeded_face(seed: bytes, entropy: str, n: int, sides: int) -> int:
+    """Die number `n`, from 0. Stored logs are audited against this, so it must never change."""
+    if not 1 <= sides <= _WORD:
+        raise ValueError(f"no die has {sides} sides")
+    # Words past the last whole multiple of `sides` would favour the low faces.
+    fair_below = _WORD - _WORD % sides
+    attempt = 0
+    while True:
+        word = int.from_bytes(hmac.digest(seed, f"{entropy}:{n}:{attempt}".encode(), "sha256")[:4])
+        if word < fair_below:
+            return word % sides + 1
+        attempt += 1
+
+
+class Script:
+    """A `Draw` that deals the given faces in order. A refused draw uses none of them."""
+
+    def __init__(self, faces: Iterable[int]) -> None:
+        self._faces = tuple(faces)
+        self._used = 0
+
+    def __call__(self, sides: int, count: int) -> Sequence[int]:
+        faces = self._faces[self._used : self._used + count]
+        for position, face in enumerate(faces, self._used + 1):
+            if not 1 <= face <= sides:
+                raise Refusal("bad_dice", f"a d{sides} cannot show {face} (face number {position})")
+        if len(faces) < count:
+            missing = f"{count - len(faces)}d{sides}"
+            raise Refusal("bad_dice", f"too few faces: {len(self._faces)} given, {missing} still to roll")
+        self._used += count
+        return faces
+
+    @property
+    def left(self) -> tuple[int, ...]:
+        return self._faces[self._used :]
+
+    def finish(self) -> None:
+        """Refuse if any face was not used."""
+        if self.left:
+            raise Refusal("bad_dice", f"too many faces: {len(self._faces)} given, {self._used} needed")
