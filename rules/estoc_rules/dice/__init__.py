@@ -1,5 +1,7 @@
 """Dice notation, the questions that rules ask of dice, and exact odds."""
 
+from estoc_rules.dice.distributions import Distribution, distribution
+from estoc_rules.dice.enumeration import Outcomes, enumerate_outcomes
 from estoc_rules.dice.evaluation import Roll, RolledDie, RolledPool, Rolling, roll
 from estoc_rules.dice.notation import parse
 from estoc_rules.dice.questions import Dice, Draw
@@ -8,13 +10,17 @@ from estoc_rules.dice.tree import Expression
 
 __all__ = [
     "Dice",
+    "Distribution",
     "Draw",
     "Expression",
+    "Outcomes",
     "Roll",
     "RolledDie",
     "RolledPool",
     "Rolling",
     "Script",
+    "distribution",
+    "enumerate_outcomes",
     "parse",
     "roll",
     "seeded_face",

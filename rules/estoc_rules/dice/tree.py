@@ -61,3 +61,10 @@ def operation(sign: str, left: Expression, right: Expression) -> Operation:
         OPERATORS[sign](a, b) for a in (left.minimum, left.maximum) for b in (right.minimum, right.maximum)
     ]
     return Operation(min(corners), max(corners), sign, left, right)
+
+
+def pools(expression: Expression) -> list[Pool]:
+    """The pools of an expression, in the order that they are rolled."""
+    if isinstance(expression, Operation):
+        return pools(expression.left) + pools(expression.right)
+    return [expression] if isinstance(expression, Pool) else []

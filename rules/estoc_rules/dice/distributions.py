@@ -1,0 +1,42 @@
+"""The exact distribution of an expression."""
+
+from fractions import Fraction
+from math import prod
+
+from msgspec import Struct
+
+from estoc_rules.dice.counting import STEPS_MAX, count
+from estoc_rules.dice.notation import parse, past_limit
+from estoc_rules.dice.tree import EXPLOSIONS_MAX, pools
+
+DEPTH = 9
+
+
+class Distribution(Struct, frozen=True):
+    """`chances` runs from the lowest total to the highest, and adds up to 1.
+
+    A die that has exploded `depth` times counts as it stands. `cut` is the chance that one would have
+    gone on, so no chance is out by more than that. With nothing cut, `depth` is None.
+    """
+
+    chances: dict[int, Fraction]
+    mean: Fraction
+    cut: Fraction
+    depth: int | None
+
+
+def distribution(expr: str, *, depth: int = DEPTH, steps_max: int = STEPS_MAX) -> Distribution:
+    """Raises what `parse` raises, and `Refusal("limit")` for a question that costs over `steps_max`."""
+    if not 0 <= depth <= EXPLOSIONS_MAX:
+        raise past_limit(f"a die cannot explode {depth} times", "explosions_max", EXPLOSIONS_MAX)
+    expression = parse(expr)
+    ways, rolls = count(expression, depth, steps_max, keep_cut=True)
+    # Real dice stop at EXPLOSIONS_MAX too, so there nothing is cut.
+    unbounded = [pool for pool in pools(expression) if pool.explodes and depth < EXPLOSIONS_MAX]
+    uncut = prod((1 - Fraction(1, pool.sides ** (depth + 1))) ** pool.count for pool in unbounded)
+    return Distribution(
+        chances={total: Fraction(ways[total], rolls) for total in sorted(ways)},
+        mean=Fraction(sum(total * number for total, number in ways.items()), rolls),
+        cut=Fraction(1 - uncut),
+        depth=None if uncut == 1 else depth,
+    )
