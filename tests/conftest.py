@@ -2,33 +2,26 @@
 
 import os
 import shutil
-from functools import cache
 
 import pytest
 
-# Marker: the tool, and the commands that provide it.
-TOOLS = {
-    "redis": ("Redis", ("redis-server",)),
-    "node": ("Node.js", ("node",)),
-    "browser": ("Chromium", ("chromium", "chromium-browser", "google-chrome")),
-}
-
-
-@cache
-def installed(commands):
-    return any(shutil.which(command) for command in commands)
+# Marker: the command that its tests run.
+TOOLS = {"redis": "redis-server", "node": "node", "browser": "chromium"}
 
 
 def pytest_configure(config):
-    for marker, (tool, _) in TOOLS.items():
-        config.addinivalue_line("markers", f"{marker}: needs {tool}, and is skipped without it")
+    # What `make setup` fetched is found even when pytest is run by hand.
+    os.environ["PATH"] += f"{os.pathsep}{config.rootpath / '.tools' / 'bin'}"
+    for marker, command in TOOLS.items():
+        config.addinivalue_line("markers", f"{marker}: needs `{command}`, and is skipped without it")
 
 
 def pytest_collection_modifyitems(items):
+    missing = {marker: command for marker, command in TOOLS.items() if not shutil.which(command)}
     for item in items:
-        for marker, (tool, commands) in TOOLS.items():
-            if item.get_closest_marker(marker) and not installed(commands):
-                item.add_marker(pytest.mark.skip(reason=f"needs {tool}: {commands[0]} is not on PATH"))
+        for marker, command in missing.items():
+            if item.get_closest_marker(marker):
+                item.add_marker(pytest.mark.skip(reason=f"needs `{command}`, which is not on PATH"))
 
 
 def fail_if_skipped(report):

@@ -10,10 +10,11 @@ from estoc_rules.dice.tree import OPERATORS, Expression, Number, Pool, pools
 # A step is about one multiplication of small integers. Work is counted, not timed, so that a
 # question gets the same answer on every machine.
 STEPS_MAX = 2_000_000
+TOTALS_MAX = 50_000
 # Python will not print an integer of more than 4,300 digits.
 DIGITS_MAX = 4000
 _BITS_MAX = (10**DIGITS_MAX).bit_length() - 1
-_STEPS_PER_FRACTION = 40
+_STEPS_PER_FRACTION = 16
 
 Ways = dict[int, int]
 
@@ -46,6 +47,7 @@ def count(expression: Expression, depth: int, steps_max: int, *, keep_cut: bool)
         rolls *= pool.sides ** (pool.count * (depth + 1 if pool.explodes else 1))
     budget = Budget(steps_max, rolls.bit_length())
     ways = _ways(expression, depth, keep_cut, budget)
+    _check_size(ways)
     budget.spend(len(ways) * _STEPS_PER_FRACTION)
     return ways, rolls
 
@@ -63,7 +65,13 @@ def _ways(node: Expression, depth: int, keep_cut: bool, budget: Budget) -> Ways:
     for a, a_ways in left.items():
         for b, b_ways in right.items():
             ways[combine(a, b)] += a_ways * b_ways
+        _check_size(ways)
     return ways
+
+
+def _check_size(ways: Ways) -> None:
+    if len(ways) > TOTALS_MAX:
+        raise past_limit("the expression has too many totals to list", "totals_max", TOTALS_MAX)
 
 
 def _pool_ways(pool: Pool, depth: int, keep_cut: bool, budget: Budget) -> Ways:
@@ -126,6 +134,8 @@ def _kept(die: list[int], pool: Pool, budget: Budget) -> Ways:
     for value, ways in reversed(values) if pool.highest else values:
         worse -= ways
         for placed in reversed(range(pool.keep)):
+            if not sums[placed]:
+                continue
             left, wanted = pool.count - placed, pool.keep - placed
             budget.spend((len(sums[placed]) + 8) * wanted)
             enough = (ways + worse) ** left - worse**left
