@@ -1,0 +1,23 @@
+"""A log on its way into a store, cut into pages and checked for gaps."""
+
+from collections.abc import Iterable, Iterator
+
+from estoc_protocol.errors import Refusal
+from estoc_server.stores.interface import PAGE_LINES, Entry
+
+
+def chained_pages(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    """At least one page, none empty. Refuses a log that appends could not have made."""
+    page: list[Entry] = []
+    last: Entry | None = None
+    for seq, entry in enumerate(entries, 1):
+        if entry.seq != seq or (last and entry.prev != last.hash):
+            raise Refusal("invalid", f"The log breaks at commit {seq}: it does not follow the one before.")
+        if len(page) == PAGE_LINES:
+            yield page
+            page = []
+        page.append(entry)
+        last = entry
+    if not page:
+        raise Refusal("invalid", "The log has no commit.")
+    yield page

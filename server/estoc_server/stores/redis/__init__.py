@@ -1,0 +1,1 @@
+"""Logs in Redis: standalone, behind Sentinel, or in a Cluster."""

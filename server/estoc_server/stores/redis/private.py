@@ -1,0 +1,230 @@
+"""The Redis that Estoc runs for a data folder, shared by every process that opens the folder.
+
+Three file locks, which the kernel releases whatever way their holder dies:
+- `server.lock` is inherited by Redis and held as long as it lives, so a folder never has two.
+- `users.lock` is shared by the processes that use it. The last to leave stops Redis.
+- `turn.lock` lets one process at a time start or stop it.
+"""
+
+import asyncio
+import fcntl
+import re
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+import structlog
+
+from estoc_protocol.errors import Refusal
+
+_SOCKET = "redis.sock"
+_SOCKET_PATH_BYTES_MAX = 100  # The kernel's limit is 104 or 108.
+_SILENCE_SECONDS = 30
+_CHECK_SECONDS = 0.25
+_SETTINGS = {
+    "port": "0",
+    "unixsocket": _SOCKET,
+    "unixsocketperm": "700",
+    "save": "",
+    "appendonly": "yes",
+    "appendfsync": "always",
+    "no-appendfsync-on-rewrite": "no",
+    "aof-load-truncated": "yes",
+    "maxmemory-policy": "noeviction",
+}
+
+log = structlog.get_logger()
+
+
+def find_server() -> str | None:
+    """A Redis or Valkey on PATH, of version 7 or later."""
+    for binary in filter(None, map(shutil.which, ("redis-server", "valkey-server"))):
+        with suppress(OSError, subprocess.SubprocessError):
+            said = subprocess.run([binary, "--version"], capture_output=True, timeout=30, check=True).stdout
+            if (version := re.search(rb"v=(\d+)\.", said)) and int(version[1]) >= 7:
+                return binary
+    return None
+
+
+@asynccontextmanager
+async def private_redis(folder: Path) -> AsyncIterator[Path]:
+    """The socket of the folder's Redis, which is kept running until the block ends."""
+    redis = _PrivateRedis(folder.resolve())
+    leaving = asyncio.Event()
+    # Threads cannot be cancelled, so one task does all in order, and is always waited for.
+    started: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+    life = asyncio.create_task(_live(redis, started, leaving))
+    try:
+        await asyncio.wait([started, life], return_when=asyncio.FIRST_COMPLETED)
+        if started.done():
+            yield redis.socket
+    finally:
+        leaving.set()
+        await asyncio.shield(life)
+
+
+async def _live(redis: "_PrivateRedis", started: asyncio.Future[None], leaving: asyncio.Event) -> None:
+    try:
+        await asyncio.to_thread(redis.join)
+        started.set_result(None)
+        pause = _CHECK_SECONDS
+        while not leaving.is_set():
+            try:
+                if not redis.seems_well():
+                    log.warning("The private Redis has stopped; starting it again", folder=str(redis.folder))
+                    await asyncio.to_thread(redis.revive)
+                pause = _CHECK_SECONDS
+            except (Refusal, OSError) as error:
+                log.error("The private Redis does not start", cause=str(error))
+                pause = min(pause * 2, 10)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(leaving.wait(), pause)
+    finally:
+        await asyncio.to_thread(redis.leave)
+
+
+def _try_lock(file: BinaryIO, mode: int) -> bool:
+    try:
+        fcntl.flock(file, mode | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+class _PrivateRedis:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.socket = folder / _SOCKET
+        self._held = ExitStack()
+        self._users: BinaryIO | None = None
+        self._child: subprocess.Popen[bytes] | None = None
+
+    def join(self) -> None:
+        self.folder.mkdir(mode=0o700, exist_ok=True)
+        if len(bytes(self.socket)) > _SOCKET_PATH_BYTES_MAX:
+            # Redis binds a relative name. Clients come by a short link, in a folder that is theirs alone.
+            self.socket = Path(self._held.enter_context(tempfile.TemporaryDirectory(dir="/tmp"))) / _SOCKET
+            self.socket.symlink_to(self.folder / _SOCKET)
+        with self._turn():
+            self._users = self._held.enter_context((self.folder / "users.lock").open("ab"))
+            fcntl.flock(self._users, fcntl.LOCK_SH)
+            self._bring_up()
+
+    def seems_well(self) -> bool:
+        if self._child and self._child.poll() is not None:
+            self._child = None
+        return self._running()
+
+    def revive(self) -> None:
+        with self._turn():
+            self._bring_up()
+
+    def leave(self) -> None:
+        with self._held, suppress(FileNotFoundError):
+            if self._users is None:
+                return
+            try:
+                with self._turn():
+                    last = _try_lock(self._users, fcntl.LOCK_EX)
+                    self._users.close()
+                    if last:
+                        self._stop()
+            except FileNotFoundError:  # The folder was removed from under it.
+                if self._child:
+                    self._child.kill()
+                    self._child.wait()
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        with (self.folder / "turn.lock").open("ab") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            yield
+
+    def _running(self) -> bool:
+        with (self.folder / "server.lock").open("ab") as file:
+            return not _try_lock(file, fcntl.LOCK_SH)
+
+    def _say(self, command: bytes) -> bytes:
+        with suppress(OSError), socket.socket(socket.AF_UNIX) as connection:
+            connection.settimeout(_SILENCE_SECONDS)
+            connection.connect(str(self.socket))
+            connection.sendall(command + b"\r\n")
+            return connection.recv(256)
+        return b""
+
+    def _bring_up(self) -> None:
+        spawned = False
+        deadline = time.monotonic() + _SILENCE_SECONDS
+        while not (answer := self._say(b"PING")).startswith(b"+PONG"):
+            if answer.startswith(b"-LOADING"):
+                deadline = time.monotonic() + _SILENCE_SECONDS
+            elif time.monotonic() > deadline:
+                raise self._failure(f"holds its lock, but has not answered for {_SILENCE_SECONDS} s")
+            elif not self.seems_well():
+                if spawned:
+                    raise self._failure("stopped as it started")
+                spawned = self._spawn()
+            time.sleep(0.01)
+
+    def _spawn(self) -> bool:
+        binary = find_server()
+        if binary is None:
+            raise Refusal(
+                "unavailable",
+                f"{self.folder.parent} keeps its fights in Redis, and there is no redis-server or "
+                "valkey-server (7.0 or later) on PATH. Install one, or use another folder.",
+            )
+        with (self.folder / "server.lock").open("ab") as lock:
+            if not _try_lock(lock, fcntl.LOCK_EX):
+                return False
+            self._trim_zeroed_tail()
+            settings = [word for name, value in _SETTINGS.items() for word in (f"--{name}", value)]
+            with (self.folder / "redis.log").open("ab") as output:
+                # In a session of its own, so that Ctrl-C stops the server first and Redis after.
+                self._child = subprocess.Popen(
+                    [Path(binary).absolute(), *settings],
+                    cwd=self.folder,
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=output,
+                    pass_fds=[lock.fileno()],
+                    start_new_session=True,
+                )
+        return True
+
+    def _trim_zeroed_tail(self) -> None:
+        """Redis mends a file that was cut short, but not the zeros that a power cut can leave at its end.
+
+        A whole command ends in a newline, so those zeros were never a part of an acknowledged commit.
+        """
+        for path in self.folder.glob("appendonlydir/*.incr.aof"):
+            with path.open("r+b") as file:
+                size = end = path.stat().st_size
+                while end:
+                    start = file.seek(max(end - 65536, 0))
+                    end = start + len(file.read(end - start).rstrip(b"\0"))
+                    if end > start:
+                        break
+                if end < size:
+                    file.truncate(end)
+
+    def _stop(self) -> None:
+        self._say(b"SHUTDOWN")
+        deadline = time.monotonic() + _SILENCE_SECONDS
+        while self._running() and time.monotonic() < deadline:
+            time.sleep(0.01)
+        if self._child:
+            self._child.kill()  # It is gone or stuck, and every commit is on the disk.
+            self._child.wait()
+
+    def _failure(self, what: str) -> Refusal:
+        path = self.folder / "redis.log"
+        lines = path.read_text(errors="replace").strip().splitlines() if path.exists() else []
+        last = f" It ends: {lines[-1]}" if lines else ""
+        return Refusal("unavailable", f"The private Redis {what}. See {path}.{last}")

@@ -1,0 +1,201 @@
+"""The Lua that runs inside Redis.
+
+A script that fails halfway is not rolled back, so each checks everything and then writes. The shebang
+makes Redis refuse a script before its first line if it could not write (full, read-only, disk error).
+"""
+
+from hashlib import sha1
+
+
+class Script:
+    def __init__(self, body: str, flags: str = "") -> None:
+        self.source = f"#!lua{flags and ' flags=' + flags}\n{body}".encode()
+        self.sha = sha1(self.source, usedforsecurity=False).hexdigest().encode()
+
+
+# A watcher subscribes to the session's channel, and to one of its own that only marks it as there.
+# Equal counts mean that nobody else is listening, and a node is not sent news of its own doing.
+_WAKE = """
+local function wake(channel, node, change)
+  local counts = redis.call('PUBSUB', 'SHARDNUMSUB', channel, channel .. ':' .. node)
+  if counts[2] > counts[4] then redis.call('SPUBLISH', channel, change .. node) end
+end
+"""
+
+_HASH_AT = """
+local function hash_at(log, seq)
+  local entry = redis.call('XRANGE', log, seq, seq)[1]
+  return entry and entry[2][2]
+end
+"""
+
+_NOW_MS = """
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+"""
+
+APPENDED, NO_SESSION, READ_ONLY = 0, -1, -2
+
+# KEYS: meta, log and commands of each commit.
+# ARGV: node, then for each commit: seq, prev, hash, key, line, a count of further meta arguments, those.
+# Gives for each: a constant above, the seq that has the key, or the head.
+APPEND = Script(
+    _WAKE
+    + """
+local outcomes, at = {}, 2
+for k = 1, #KEYS, 3 do
+  local meta, log, commands = KEYS[k], KEYS[k + 1], KEYS[k + 2]
+  local seq, prev, hash, key, line, extra = unpack(ARGV, at, at + 5)
+  local head = redis.call('HMGET', meta, 'seq', 'hash', 'read_only')
+  local used = redis.call('HGET', commands, key)
+  local outcome = 0
+  if not head[1] then outcome = -1
+  elseif head[3] == '1' then outcome = -2
+  elseif used then outcome = tonumber(used)
+  elseif head[2] ~= prev or head[1] + 1 ~= tonumber(seq) then outcome = {head[1], head[2]}
+  else
+    redis.call('XADD', log, seq .. '-0', 'hash', hash, 'line', line)
+    redis.call('HSET', commands, key, seq)
+    redis.call('HSET', meta, 'seq', seq, 'hash', hash, unpack(ARGV, at + 6, at + 5 + extra))
+    wake(meta, ARGV[1], 'L')
+  end
+  outcomes[#outcomes + 1] = outcome
+  at = at + 6 + extra
+end
+return outcomes
+"""
+)
+
+# KEYS: meta, log, commands. ARGV: node, hash, key, line, then meta's fields and values.
+CREATE = Script(
+    _WAKE
+    + """
+if redis.call('EXISTS', KEYS[1]) == 1 then return 0 end
+redis.call('XADD', KEYS[2], '1-0', 'hash', ARGV[2], 'line', ARGV[4])
+redis.call('HSET', KEYS[3], ARGV[3], 1)
+redis.call('HSET', KEYS[1], unpack(ARGV, 5))
+wake(KEYS[1], ARGV[1], 'L')
+return 1
+"""
+)
+
+# KEYS: staged log, staged commands. ARGV: seconds to live, then seq, hash, key and line of each commit.
+STAGE = Script("""
+if redis.call('XLEN', KEYS[1]) + 1 ~= tonumber(ARGV[2]) then return 0 end
+for at = 2, #ARGV, 4 do
+  redis.call('XADD', KEYS[1], ARGV[at] .. '-0', 'hash', ARGV[at + 1], 'line', ARGV[at + 3])
+  redis.call('HSETNX', KEYS[2], ARGV[at + 2], ARGV[at])
+end
+redis.call('EXPIRE', KEYS[1], ARGV[1])
+redis.call('EXPIRE', KEYS[2], ARGV[1])
+return 1
+""")
+
+# KEYS: meta, log, commands, staged log, staged commands. ARGV: node, length, then meta's fields and values.
+UNVEIL = Script(
+    _WAKE
+    + """
+if redis.call('EXISTS', KEYS[1]) == 1 then return 0 end
+if redis.call('XLEN', KEYS[4]) ~= tonumber(ARGV[2]) or redis.call('EXISTS', KEYS[5]) == 0 then return -1 end
+for k = 2, 3 do
+  redis.call('RENAME', KEYS[k + 2], KEYS[k])
+  redis.call('PERSIST', KEYS[k])
+end
+for at = 3, #ARGV, 2 do redis.call('HSET', KEYS[1], ARGV[at], ARGV[at + 1]) end
+wake(KEYS[1], ARGV[1], 'L')
+return 1
+"""
+)
+
+# WAIT counts only its own connection's writes. This one follows the commit in the replication stream.
+# KEYS: meta, log. ARGV: seq, hash.
+CONFIRM = Script(
+    _HASH_AT
+    + """
+if hash_at(KEYS[2], ARGV[1]) ~= ARGV[2] then return 0 end
+redis.call('HINCRBY', KEYS[1], 'confirmations', 1)
+return 1
+""",
+    "allow-oom",
+)
+
+# KEYS: meta, then the session's other keys. ARGV: node.
+DELETE = Script(
+    _WAKE
+    + """
+local existed = redis.call('EXISTS', KEYS[1])
+redis.call('UNLINK', unpack(KEYS))
+wake(KEYS[1], ARGV[1], 'L')
+return existed
+""",
+    "allow-oom",
+)
+
+# KEYS: log, snapshots. ARGV: seq, hash, "seq hash data".
+SAVE_SNAPSHOT = Script(
+    _HASH_AT
+    + """
+if hash_at(KEYS[1], ARGV[1]) ~= ARGV[2] then return end
+redis.call('ZREMRANGEBYSCORE', KEYS[2], ARGV[1], ARGV[1])
+redis.call('ZADD', KEYS[2], ARGV[1], ARGV[3])
+"""
+)
+
+# KEYS: log, snapshots. ARGV: the highest seq.
+NEAREST_SNAPSHOT = Script(
+    _HASH_AT
+    + """
+local bound = ARGV[1]
+while true do
+  local snapshot = redis.call('ZRANGE', KEYS[2], bound, 0, 'BYSCORE', 'REV', 'LIMIT', 0, 1)[1]
+  if not snapshot then return false end
+  local seq, hash = string.match(snapshot, '^(%d+) (%S+) ')
+  if hash_at(KEYS[1], seq) == hash then return snapshot end
+  bound = '(' .. seq
+end
+""",
+    "no-writes",
+)
+
+# KEYS: index, tenants, position. ARGV: tenant, session, 1 once the session exists.
+ENLIST = Script("""
+if ARGV[3] ~= '1' and redis.call('ZSCORE', KEYS[1], ARGV[2]) then return end
+redis.call('ZADD', KEYS[1], redis.call('INCR', KEYS[3]), ARGV[2])
+redis.call('SADD', KEYS[2], ARGV[1])
+if ARGV[3] == '1' then redis.call('SPUBLISH', KEYS[1], 'T') end
+""")
+
+# KEYS: index, tenants. ARGV: tenant, session, its position before the deletion.
+DELIST = Script(
+    """
+if redis.call('ZSCORE', KEYS[1], ARGV[2]) == ARGV[3] then redis.call('ZREM', KEYS[1], ARGV[2]) end
+if redis.call('EXISTS', KEYS[1]) == 0 then redis.call('SREM', KEYS[2], ARGV[1]) end
+""",
+    "allow-oom",
+)
+
+# KEYS: nodes. ARGV: node, milliseconds, 1 for a new lease.
+LEASE = Script(
+    _NOW_MS
+    + """
+redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, now)
+redis.call('ZADD', KEYS[1], ARGV[3] == '1' and 'NX' or 'XX', now + ARGV[2], ARGV[1])
+return redis.call('ZRANGE', KEYS[1], now + 1, '+inf', 'BYSCORE')
+""",
+    "allow-oom",
+)
+
+LIVING = Script(_NOW_MS + "return redis.call('ZRANGE', KEYS[1], now + 1, '+inf', 'BYSCORE')", "no-writes")
+
+# KEYS: meta, presence. ARGV: node, the lease's name, its seats or nothing.
+WRITE_SEATS = Script(
+    _WAKE
+    + """
+if ARGV[3] == '' then redis.call('HDEL', KEYS[2], ARGV[2])
+elseif redis.call('EXISTS', KEYS[1]) == 1 then redis.call('HSET', KEYS[2], ARGV[2], ARGV[3]) end
+wake(KEYS[1], ARGV[1], 'P')
+""",
+    "allow-oom",
+)
+
+COULD_WRITE = Script("return 1")

@@ -1,0 +1,275 @@
+"""The `Store` on Redis: one Stream a session, one entry a commit."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Sequence
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from typing import Any
+
+from estoc_protocol.errors import Refusal
+from estoc_server.stores.chain import chained_pages
+from estoc_server.stores.interface import (
+    PAGE_LINES,
+    Change,
+    Entry,
+    Head,
+    Listing,
+    Outcome,
+    Page,
+    Seed,
+    SessionKey,
+    Snapshot,
+)
+from estoc_server.stores.presence import Presence
+from estoc_server.stores.redis import health, scripts
+from estoc_server.stores.redis.appender import Appender, seed_field
+from estoc_server.stores.redis.keys import INDEX_SLOT, POSITION, TENANTS, index_of, keys_of
+from estoc_server.stores.redis.ledger import RedisLedger
+from estoc_server.stores.redis.link import Command
+from estoc_server.stores.redis.router import Request, Router
+from estoc_server.stores.redis.subscriber import Subscriber, Watch
+from estoc_server.stores.redis.url import Target
+from estoc_server.stores.refusals import unavailable
+from estoc_server.stores.wakes import Wakes
+
+_STAGED_SECONDS = 3600
+
+
+def _meta(header: bytes, last: Entry, summary: bytes, seeds: Iterable[Seed], read_only: bool) -> Command:
+    fields: Command = ("header", header, "seq", last.seq, "hash", last.hash, "summary", summary)
+    for seed in seeds:
+        fields += (seed_field(seed.hash), seed.secret)
+    return (*fields, "read_only", int(read_only))
+
+
+class RedisStore:
+    def __init__(self, target: Target, wait_replicas: int, lease_seconds: float) -> None:
+        self.description = target.description
+        self._node = secrets.token_hex(8).encode()
+        self._router = Router(target, wait_replicas)
+        self._subscriber = Subscriber(self._router, self._node)
+        self._appender = Appender(self._router, self._node, lambda s: self._subscriber.doubt(keys_of(s).meta))
+        self._wakes = Wakes()
+        ledger = RedisLedger(self._router, self._node)
+        self._presence = Presence(ledger, lease_seconds, partial(self._wakes.every_session, "presence"))
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        jobs = (self._router.follow_failovers(), self._subscriber.run(), self._presence.keep_alive())
+        tasks = [asyncio.create_task(job) for job in jobs]
+        try:
+            yield
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+            await self._appender.finish()
+            await self._presence.leave()
+            await self._subscriber.close()
+            await self._router.close()
+
+    async def create(
+        self, session: SessionKey, header: bytes, first: Entry, seed: Seed, summary: bytes = b""
+    ) -> bool:
+        [[first]] = chained_pages([first])
+        keys = keys_of(session)
+        names = (keys.meta, keys.log, keys.commands)
+        values = (
+            self._node,
+            first.hash,
+            first.key,
+            first.line,
+            *_meta(header, first, summary, [seed], False),
+        )
+        return await self._bring_about(session, scripts.CREATE, names, values)
+
+    async def import_log(
+        self,
+        session: SessionKey,
+        header: bytes,
+        entries: Iterable[Entry],
+        summary: bytes = b"",
+        *,
+        seeds: Collection[Seed] = (),
+        read_only: bool = True,
+    ) -> bool:
+        if await self.head(session):
+            return False
+        keys = keys_of(session)
+        suffix = b":staged:" + secrets.token_hex(8).encode()
+        staged = (keys.log + suffix, keys.commands + suffix)
+        try:
+            for page in chained_pages(entries):
+                commits = [part for entry in page for part in (entry.seq, entry.hash, entry.key, entry.line)]
+                if not await self._run(keys.slot, scripts.STAGE, staged, (_STAGED_SECONDS, *commits)):
+                    raise unavailable("Redis lost a part of the import")
+            values = (self._node, page[-1].seq, *_meta(header, page[-1], summary, seeds, read_only))
+            names = (keys.meta, keys.log, keys.commands, *staged)
+            return await self._bring_about(session, scripts.UNVEIL, names, values)
+        finally:
+            with suppress(Refusal):  # They expire in any case.
+                await self._router.call(Request(keys.slot, ("UNLINK", *staged)))
+
+    async def _bring_about(
+        self, session: SessionKey, script: scripts.Script, names: Sequence[bytes], values: Command
+    ) -> bool:
+        # The index is in another slot. It is written first, so that no crash leaves a log unlisted, and
+        # again after, so that a reader whose cursor passed the entry while it led nowhere still finds it.
+        index = (index_of(session.tenant), TENANTS, POSITION)
+        await self._run(INDEX_SLOT, scripts.ENLIST, index, (*session, 0), durable=True)
+        created = await self._run(keys_of(session).slot, script, names, values, durable=True)
+        if created < 0:
+            raise unavailable("Redis lost a part of the import")
+        if created:
+            with suppress(Refusal):  # The session exists, and is listed.
+                await self._run(INDEX_SLOT, scripts.ENLIST, index, (*session, 1))
+        return bool(created)
+
+    def append(
+        self, session: SessionKey, entry: Entry, seed: Seed | None = None, summary: bytes | None = None
+    ) -> asyncio.Future[Outcome]:
+        return self._appender.append(session, entry, seed, summary)
+
+    async def confirm(self, session: SessionKey, head: Head) -> bool:
+        if not self._router.wait_replicas:
+            return True
+        keys = keys_of(session)
+        values = (head.seq, head.hash)
+        return bool(await self._run(keys.slot, scripts.CONFIRM, (keys.meta, keys.log), values, durable=True))
+
+    async def find(self, session: SessionKey, key: str) -> int | None:
+        seq = await self._ask(session, "HGET", keys_of(session).commands, key)
+        return int(seq) if seq else None
+
+    async def head(self, session: SessionKey) -> Head | None:
+        seq, head_hash = await self._ask(session, "HMGET", keys_of(session).meta, "seq", "hash")
+        return Head(int(seq), head_hash.decode()) if seq else None
+
+    async def hash_at(self, session: SessionKey, seq: int) -> str | None:
+        entries = await self._ask(session, "XRANGE", keys_of(session).log, max(seq, 0), max(seq, 0))
+        return entries[0][1][1].decode() if entries else None
+
+    async def read(self, session: SessionKey, after: int = 0, limit: int = PAGE_LINES) -> list[bytes]:
+        after = max(after, 0)
+        entries = await self._ask(session, "XRANGE", keys_of(session).log, after + 1, after + max(limit, 0))
+        return [fields[3] for _, fields in entries]
+
+    async def header(self, session: SessionKey) -> bytes | None:
+        return await self._field(session, "header")
+
+    async def describe(self, session: SessionKey) -> Listing | None:
+        fields = ("seq", "hash", "summary", "read_only")
+        seq, head_hash, summary, read_only = await self._ask(session, "HMGET", keys_of(session).meta, *fields)
+        return (
+            Listing(session.id, Head(int(seq), head_hash.decode()), summary, read_only == b"1")
+            if seq
+            else None
+        )
+
+    async def seed(self, session: SessionKey, seed_hash: str) -> bytes | None:
+        return await self._field(session, seed_field(seed_hash))
+
+    async def save_snapshot(self, session: SessionKey, snapshot: Snapshot) -> None:
+        keys = keys_of(session)
+        member = b"%d %b %b" % (snapshot.seq, snapshot.hash.encode(), snapshot.data)
+        values = (snapshot.seq, snapshot.hash, member)
+        await self._run(keys.slot, scripts.SAVE_SNAPSHOT, (keys.log, keys.snapshots), values)
+
+    async def snapshot(self, session: SessionKey, at: int | None = None) -> Snapshot | None:
+        keys = keys_of(session)
+        bound = "+inf" if at is None else at
+        member = await self._run(keys.slot, scripts.NEAREST_SNAPSHOT, (keys.log, keys.snapshots), (bound,))
+        if member is None:
+            return None
+        seq, commit_hash, data = member.split(b" ", 2)
+        return Snapshot(int(seq), commit_hash.decode(), data)
+
+    async def drop_snapshots(self, session: SessionKey) -> None:
+        await self._ask(session, "UNLINK", keys_of(session).snapshots)
+
+    async def sessions(self, tenant: str, after: int = 0, limit: int = 100) -> Page:
+        found: list[Listing] = []
+        more = True
+        while more and len(found) < limit:
+            wanted = limit - len(found)
+            command = ("ZRANGE", index_of(tenant), f"({after}", "+inf", "BYSCORE", "LIMIT", 0, wanted + 1)
+            reply = await self._router.call(Request(INDEX_SLOT, (*command, "WITHSCORES")))
+            ids, positions = reply[: 2 * wanted : 2], reply[1 : 2 * wanted : 2]
+            listings = await asyncio.gather(*(self.describe(SessionKey(tenant, id.decode())) for id in ids))
+            found += filter(None, listings)
+            after = int(positions[-1]) if positions else after
+            more = len(reply) > 2 * wanted
+        return Page(tuple(found), after, more)
+
+    async def tenants(self) -> list[str]:
+        return sorted(
+            name.decode() for name in await self._router.call(Request(INDEX_SLOT, ("SMEMBERS", TENANTS)))
+        )
+
+    async def delete(self, session: SessionKey) -> bool:
+        keys, index = keys_of(session), index_of(session.tenant)
+        # If the id is taken again meanwhile its position changes, and the new entry stays.
+        position = await self._router.call(Request(INDEX_SLOT, ("ZSCORE", index, session.id)))
+        names = (keys.meta, keys.log, keys.commands, keys.snapshots, keys.presence)
+        existed = await self._run(keys.slot, scripts.DELETE, names, (self._node,), durable=True)
+        if existed and position:
+            with suppress(Refusal):  # Readers skip an entry that leads nowhere.
+                await self._run(INDEX_SLOT, scripts.DELIST, (index, TENANTS), (*session, position))
+        return bool(existed)
+
+    async def watch(self, session: SessionKey, wake: Callable[[Change], None]) -> None:
+        keys = keys_of(session)
+        self._wakes.sessions[session] = wake
+        await self._subscriber.watch(keys.meta, Watch(keys.slot, partial(self._hear, session)))
+
+    def _hear(self, session: SessionKey, message: bytes | None) -> None:
+        if message is None:
+            self._presence.doubt(session)
+        if message != b"P":
+            self._wakes.session(session, "log")
+        if message != b"L":
+            self._wakes.session(session, "presence")
+
+    def unwatch(self, session: SessionKey) -> None:
+        self._wakes.sessions.pop(session, None)
+        self._subscriber.unwatch(keys_of(session).meta)
+
+    async def watch_tenant(self, tenant: str, wake: Callable[[], None]) -> None:
+        self._wakes.tenants[tenant] = wake
+        await self._subscriber.watch(
+            index_of(tenant), Watch(INDEX_SLOT, lambda _: self._wakes.tenant(tenant))
+        )
+
+    def unwatch_tenant(self, tenant: str) -> None:
+        self._wakes.tenants.pop(tenant, None)
+        self._subscriber.unwatch(index_of(tenant))
+
+    async def set_presence(self, session: SessionKey, seats: Collection[str]) -> None:
+        await self._presence.set(session, seats)
+
+    async def presence(self, session: SessionKey) -> dict[str, frozenset[str]]:
+        return await self._presence.others(session)
+
+    async def ping(self) -> None:
+        await health.check_ready(self._router)
+
+    async def durability(self) -> list[str]:
+        return await health.durability_risks(self._router)
+
+    async def _ask(self, session: SessionKey, *command: bytes | str | int) -> Any:
+        return await self._router.call(Request(keys_of(session).slot, command))
+
+    async def _field(self, session: SessionKey, field: str) -> bytes | None:
+        value: bytes | None = await self._ask(session, "HGET", keys_of(session).meta, field)
+        return value
+
+    async def _run(
+        self,
+        slot: int,
+        script: scripts.Script,
+        names: Sequence[bytes],
+        values: Command,
+        durable: bool = False,
+    ) -> Any:
+        return await self._router.call(Request(slot, (len(names), *names, *values), script, durable))

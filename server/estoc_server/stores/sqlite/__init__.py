@@ -1,0 +1,1 @@
+"""Logs in one SQLite file, for a machine with no Redis."""

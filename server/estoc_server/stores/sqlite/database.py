@@ -1,0 +1,161 @@
+"""A SQLite file, used from two threads: one reads, and one commits all waiting writes together."""
+
+import asyncio
+import os
+import sqlite3
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, TypeVar
+
+from estoc_protocol.errors import Refusal
+from estoc_server.stores.refusals import outcome_unknown, unavailable
+
+T = TypeVar("T")
+Job = Callable[[sqlite3.Connection], Any]
+
+BUSY_SECONDS = 5
+BATCH_JOBS_MAX = 512
+_APPLICATION_ID = int.from_bytes(b"Estc")
+
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+PRAGMA application_id = {_APPLICATION_ID};
+CREATE TABLE IF NOT EXISTS logs (log INTEGER PRIMARY KEY AUTOINCREMENT, staged_at REAL);
+CREATE INDEX IF NOT EXISTS staged_logs ON logs (staged_at) WHERE staged_at IS NOT NULL;
+CREATE TABLE IF NOT EXISTS sessions (
+    position INTEGER PRIMARY KEY AUTOINCREMENT, tenant TEXT NOT NULL, id TEXT NOT NULL,
+    log INTEGER NOT NULL UNIQUE REFERENCES logs ON DELETE CASCADE,
+    seq INTEGER NOT NULL, hash TEXT NOT NULL, read_only INTEGER NOT NULL,
+    summary BLOB NOT NULL, header BLOB NOT NULL, UNIQUE (tenant, id));
+CREATE INDEX IF NOT EXISTS sessions_in_order ON sessions (tenant, position);
+CREATE TABLE IF NOT EXISTS commits (
+    log INTEGER NOT NULL REFERENCES logs ON DELETE CASCADE, seq INTEGER NOT NULL,
+    hash TEXT NOT NULL, key TEXT NOT NULL, line BLOB NOT NULL, PRIMARY KEY (log, seq));
+CREATE INDEX IF NOT EXISTS commits_by_key ON commits (log, key, seq);
+CREATE TABLE IF NOT EXISTS seeds (
+    log INTEGER NOT NULL REFERENCES logs ON DELETE CASCADE, hash TEXT NOT NULL, secret BLOB NOT NULL,
+    PRIMARY KEY (log, hash));
+CREATE TABLE IF NOT EXISTS snapshots (
+    log INTEGER NOT NULL REFERENCES logs ON DELETE CASCADE, seq INTEGER NOT NULL,
+    hash TEXT NOT NULL, data BLOB NOT NULL, PRIMARY KEY (log, seq));
+CREATE TABLE IF NOT EXISTS presence (
+    log INTEGER NOT NULL REFERENCES logs ON DELETE CASCADE, node TEXT NOT NULL, seats BLOB NOT NULL,
+    PRIMARY KEY (log, node));
+CREATE TABLE IF NOT EXISTS leases (node TEXT PRIMARY KEY, expires_at REAL NOT NULL);
+CREATE TABLE IF NOT EXISTS news (number INTEGER PRIMARY KEY, tenant TEXT, id TEXT, change TEXT, node TEXT);
+COMMIT;
+"""
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    # The file holds secret seeds. It is not opened if it exists: closing it would drop SQLite's locks.
+    if not path.exists():
+        os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+    db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+    try:
+        query = "SELECT application_id, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id"
+        owner, tables = db.execute(query).fetchone()
+        if tables and owner != _APPLICATION_ID:
+            raise sqlite3.DatabaseError("it is another program's database")
+        _use_write_ahead_log(db)
+        db.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;")
+        if not tables:
+            db.executescript(_SCHEMA)
+    except sqlite3.Error:
+        db.close()
+        raise
+    return db
+
+
+def _use_write_ahead_log(db: sqlite3.Connection) -> None:
+    # This switch ignores the busy timeout when several processes open a new file at once.
+    deadline = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+        else:
+            return
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        """Blocks: call it from a thread."""
+        try:
+            self._writer, self._reader = _connect(path), _connect(path)
+        except (sqlite3.Error, OSError) as error:
+            raise Refusal("unavailable", f"Cannot open the SQLite store {path}: {error}.") from None
+        self._writing = ThreadPoolExecutor(1, "estoc-sqlite-write")
+        self._reading = ThreadPoolExecutor(1, "estoc-sqlite-read")
+        self._queue: list[tuple[Job, asyncio.Future[Any]]] = []
+        self._draining: asyncio.Task[None] | None = None
+
+    async def rows(self, query: str, *values: object) -> list[Any]:
+        try:
+            return await asyncio.get_running_loop().run_in_executor(
+                self._reading, lambda: self._reader.execute(query, values).fetchall()
+            )
+        except (sqlite3.Error, RuntimeError) as error:  # The executor raises the latter once closed.
+            raise unavailable(f"SQLite says: {error}") from None
+
+    async def value(self, query: str, *values: object) -> Any:
+        rows = await self.rows(query, *values)
+        return rows[0][0] if rows else None
+
+    def write(self, job: Callable[[sqlite3.Connection], T]) -> asyncio.Future[T]:
+        """Run `job` in the next transaction. It may raise a `Refusal` only before it has written."""
+        result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._queue.append((job, result))
+        if self._draining is None:
+            self._draining = asyncio.create_task(self._drain())
+        return result
+
+    async def close(self) -> None:
+        if self._draining:
+            await self._draining
+        for thread, db in ((self._reading, self._reader), (self._writing, self._writer)):
+            await asyncio.get_running_loop().run_in_executor(thread, db.close)
+            thread.shutdown()
+
+    async def _drain(self) -> None:
+        loop = asyncio.get_running_loop()
+        while self._queue:
+            batch, self._queue = self._queue[:BATCH_JOBS_MAX], self._queue[BATCH_JOBS_MAX:]
+            try:
+                answers = await loop.run_in_executor(self._writing, self._commit, [job for job, _ in batch])
+            except RuntimeError:
+                answers = [unavailable("it was closed") for _ in batch]
+            for (_, result), answer in zip(batch, answers, strict=True):
+                if result.done():
+                    continue
+                if isinstance(answer, Exception):
+                    result.set_exception(answer)
+                else:
+                    result.set_result(answer)
+        self._draining = None
+
+    def _commit(self, jobs: list[Job]) -> list[Any]:
+        db, answers = self._writer, []
+        try:
+            db.execute("BEGIN IMMEDIATE")
+            for job in jobs:
+                try:
+                    answers.append(job(db))
+                except Refusal as refusal:
+                    answers.append(refusal)
+            db.execute("COMMIT")
+        except Exception as error:
+            if db.in_transaction:
+                db.rollback()
+            if not isinstance(error, sqlite3.OperationalError):
+                # One job is at fault, and must not take the others down.
+                return [error] if len(jobs) == 1 else [self._commit([job])[0] for job in jobs]
+            # A commit whose fsync failed may yet be found on the disk.
+            doubtful = len(answers) == len(jobs) and error.sqlite_errorcode != sqlite3.SQLITE_FULL
+            return [(outcome_unknown if doubtful else unavailable)(f"SQLite says: {error}") for _ in jobs]
+        return answers

@@ -1,0 +1,230 @@
+"""The `Store` on SQLite. Several processes of one machine may share the file."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Callable, Collection, Iterable
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from sqlite3 import Connection
+from typing import Any
+
+from estoc_protocol.errors import Refusal
+from estoc_server.stores.chain import chained_pages
+from estoc_server.stores.interface import (
+    PAGE_LINES,
+    Change,
+    Entry,
+    Head,
+    Listing,
+    Outcome,
+    Page,
+    Seed,
+    SessionKey,
+    Snapshot,
+)
+from estoc_server.stores.presence import Presence
+from estoc_server.stores.sqlite import writes
+from estoc_server.stores.sqlite.database import Database
+from estoc_server.stores.sqlite.ledger import SqliteLedger
+from estoc_server.stores.sqlite.writes import LOG_OF
+from estoc_server.stores.wakes import Wakes
+
+POLL_SECONDS = 0.05
+_LISTINGS = "SELECT position, id, seq, hash, summary, read_only FROM sessions WHERE tenant = ?"
+_NEWS_RANGE = "SELECT (SELECT min(number) FROM news), (SELECT max(number) FROM news)"
+
+
+def _listing(row: Any) -> Listing:
+    _, session_id, seq, head_hash, summary, read_only = row
+    return Listing(session_id, Head(seq, head_hash), summary, bool(read_only))
+
+
+class SqliteStore:
+    def __init__(self, database: Database, description: str, lease_seconds: float) -> None:
+        self.description = description
+        self._database = database
+        self._node = secrets.token_hex(8)
+        self._wakes = Wakes()
+        ledger = SqliteLedger(database, self._node)
+        self._presence = Presence(ledger, lease_seconds, partial(self._wakes.every_session, "presence"))
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        tasks = []
+        try:
+            [(_, heard)] = await self._database.rows(_NEWS_RANGE)
+            tasks = [
+                asyncio.create_task(job) for job in (self._poll(heard or 0), self._presence.keep_alive())
+            ]
+            yield
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            await self._presence.leave()
+            await self._database.close()
+
+    async def create(
+        self, session: SessionKey, header: bytes, first: Entry, seed: Seed, summary: bytes = b""
+    ) -> bool:
+        return await self.import_log(session, header, [first], summary, seeds=[seed], read_only=False)
+
+    async def import_log(
+        self,
+        session: SessionKey,
+        header: bytes,
+        entries: Iterable[Entry],
+        summary: bytes = b"",
+        *,
+        seeds: Collection[Seed] = (),
+        read_only: bool = True,
+    ) -> bool:
+        if await self.head(session):
+            return False
+        log: int | None = None
+        pages = chained_pages(entries)
+        page = next(pages)
+        try:
+            # A transaction a page, so that a long import holds up no table.
+            for following in pages:
+                log = await self._database.write(partial(writes.stage, log=log, entries=page))
+                page = following
+            unveil = partial(writes.unveil, session=session, log=log, last_page=page, node=self._node)
+            created = await self._database.write(
+                partial(unveil, header=header, summary=summary, seeds=seeds, read_only=read_only)
+            )
+        finally:
+            if log is not None:
+                with suppress(Refusal):
+                    await self._database.write(partial(writes.abandon, log=log))
+        if created:
+            self._wakes.tenant(session.tenant)
+        return created
+
+    def append(
+        self, session: SessionKey, entry: Entry, seed: Seed | None = None, summary: bytes | None = None
+    ) -> asyncio.Future[Outcome]:
+        return self._database.write(partial(writes.append, session, entry, seed, summary, self._node))
+
+    async def confirm(self, session: SessionKey, head: Head) -> bool:
+        return True
+
+    async def find(self, session: SessionKey, key: str) -> int | None:
+        query = f"SELECT min(seq) FROM commits WHERE log = {LOG_OF} AND key = ?"
+        seq: int | None = await self._database.value(query, *session, key)
+        return seq
+
+    async def head(self, session: SessionKey) -> Head | None:
+        listing = await self.describe(session)
+        return listing.head if listing else None
+
+    async def hash_at(self, session: SessionKey, seq: int) -> str | None:
+        query = f"SELECT hash FROM commits WHERE log = {LOG_OF} AND seq = ?"
+        commit_hash: str | None = await self._database.value(query, *session, seq)
+        return commit_hash
+
+    async def read(self, session: SessionKey, after: int = 0, limit: int = PAGE_LINES) -> list[bytes]:
+        query = f"SELECT line FROM commits WHERE log = {LOG_OF} AND seq > ? ORDER BY seq LIMIT ?"
+        return [line for (line,) in await self._database.rows(query, *session, after, max(limit, 0))]
+
+    async def header(self, session: SessionKey) -> bytes | None:
+        query = "SELECT header FROM sessions WHERE tenant = ? AND id = ?"
+        header: bytes | None = await self._database.value(query, *session)
+        return header
+
+    async def describe(self, session: SessionKey) -> Listing | None:
+        rows = await self._database.rows(f"{_LISTINGS} AND id = ?", *session)
+        return _listing(rows[0]) if rows else None
+
+    async def seed(self, session: SessionKey, seed_hash: str) -> bytes | None:
+        query = f"SELECT secret FROM seeds WHERE log = {LOG_OF} AND hash = ?"
+        secret: bytes | None = await self._database.value(query, *session, seed_hash)
+        return secret
+
+    async def save_snapshot(self, session: SessionKey, snapshot: Snapshot) -> None:
+        await self._execute(
+            "INSERT OR REPLACE INTO snapshots SELECT log, seq, hash, ? FROM commits"
+            f" WHERE log = {LOG_OF} AND seq = ? AND hash = ?",
+            (snapshot.data, *session, snapshot.seq, snapshot.hash),
+        )
+
+    async def snapshot(self, session: SessionKey, at: int | None = None) -> Snapshot | None:
+        rows = await self._database.rows(
+            "SELECT seq, hash, data FROM snapshots CROSS JOIN commits USING (log, seq, hash)"
+            f" WHERE log = {LOG_OF} AND seq <= ? ORDER BY seq DESC LIMIT 1",
+            *session,
+            2**62 if at is None else at,
+        )
+        return Snapshot(*rows[0]) if rows else None
+
+    async def drop_snapshots(self, session: SessionKey) -> None:
+        await self._execute(f"DELETE FROM snapshots WHERE log = {LOG_OF}", session)
+
+    async def sessions(self, tenant: str, after: int = 0, limit: int = 100) -> Page:
+        query = f"{_LISTINGS} AND position > ? ORDER BY position LIMIT ?"
+        rows = await self._database.rows(query, tenant, after, limit + 1)
+        shown = rows[:limit]
+        return Page(tuple(map(_listing, shown)), shown[-1][0] if shown else after, len(rows) > limit)
+
+    async def tenants(self) -> list[str]:
+        return [
+            name for (name,) in await self._database.rows("SELECT DISTINCT tenant FROM sessions ORDER BY 1")
+        ]
+
+    async def delete(self, session: SessionKey) -> bool:
+        return await self._database.write(partial(writes.delete, session, self._node))
+
+    async def watch(self, session: SessionKey, wake: Callable[[Change], None]) -> None:
+        self._wakes.sessions[session] = wake
+
+    def unwatch(self, session: SessionKey) -> None:
+        self._wakes.sessions.pop(session, None)
+
+    async def watch_tenant(self, tenant: str, wake: Callable[[], None]) -> None:
+        self._wakes.tenants[tenant] = wake
+
+    def unwatch_tenant(self, tenant: str) -> None:
+        self._wakes.tenants.pop(tenant, None)
+
+    async def set_presence(self, session: SessionKey, seats: Collection[str]) -> None:
+        await self._presence.set(session, seats)
+
+    async def presence(self, session: SessionKey) -> dict[str, frozenset[str]]:
+        return await self._presence.others(session)
+
+    async def ping(self) -> None:
+        # A real write: only that shows a full or read-only disk.
+        await self._execute("INSERT OR REPLACE INTO leases VALUES ('ping', 0)", ())
+
+    async def durability(self) -> list[str]:
+        mode = await self._database.value("PRAGMA synchronous")
+        return [] if mode >= 2 else ["SQLite does not sync each commit: a power cut loses the last ones."]
+
+    async def _execute(self, statement: str, values: tuple[object, ...]) -> None:
+        def write(db: Connection) -> None:
+            db.execute(statement, values)
+
+        await self._database.write(write)
+
+    async def _poll(self, heard: int) -> None:
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            with suppress(Refusal):
+                heard = await self._hear(heard)
+
+    async def _hear(self, heard: int) -> int:
+        [(_, newest)] = await self._database.rows(_NEWS_RANGE)
+        if newest is None or newest == heard:
+            return heard
+        query = "SELECT DISTINCT tenant, id, change FROM news WHERE number > ? AND number <= ? AND node != ?"
+        for tenant, session_id, change in await self._database.rows(query, heard, newest, self._node):
+            self._wakes.session(SessionKey(tenant, session_id), "log" if change == "new" else change)
+            if change == "new":
+                self._wakes.tenant(tenant)
+        [(oldest, _)] = await self._database.rows(_NEWS_RANGE)
+        if oldest > heard + 1:  # This process fell behind the news that is kept.
+            self._wakes.every_session("log")
+            self._wakes.every_session("presence")
+            for tenant in self._wakes.tenants:
+                self._wakes.tenant(tenant)
+        return int(newest)

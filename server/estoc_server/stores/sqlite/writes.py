@@ -1,0 +1,97 @@
+"""Each change to the SQLite file, as it runs inside a transaction."""
+
+import time
+from collections.abc import Iterable, Sequence
+from sqlite3 import Connection
+
+from estoc_server.stores import refusals
+from estoc_server.stores.interface import APPENDED, Entry, Head, HeadMoved, KeyUsed, Outcome, Seed, SessionKey
+
+LOG_OF = "(SELECT log FROM sessions WHERE tenant = ? AND id = ?)"
+NEWS_KEPT = 10_000
+_STAGED_SECONDS = 3600
+
+
+def announce(db: Connection, session: SessionKey, change: str, node: str) -> None:
+    """Leave word for the other processes, which poll."""
+    number = db.execute("INSERT INTO news VALUES (NULL, ?, ?, ?, ?)", (*session, change, node)).lastrowid
+    if number and number % 100 == 0:
+        db.execute("DELETE FROM news WHERE number <= ?", (number - NEWS_KEPT,))
+
+
+def stage(db: Connection, log: int | None, entries: Sequence[Entry]) -> int:
+    """Add to a log that no session names yet, or start one. Abandoned ones are cleared away."""
+    now = time.time()
+    if log is None:
+        db.execute("DELETE FROM logs WHERE staged_at < ?", (now - _STAGED_SECONDS,))
+        log = db.execute("INSERT INTO logs VALUES (NULL, ?)", (now,)).lastrowid
+        assert log is not None
+    elif not db.execute("UPDATE logs SET staged_at = ? WHERE log = ?", (now, log)).rowcount:
+        raise refusals.unavailable("the import stalled for too long")
+    rows = [(log, entry.seq, entry.hash, entry.key, entry.line) for entry in entries]
+    db.executemany("INSERT INTO commits VALUES (?, ?, ?, ?, ?)", rows)
+    return log
+
+
+def abandon(db: Connection, log: int) -> None:
+    db.execute("DELETE FROM logs WHERE log = ? AND staged_at IS NOT NULL", (log,))
+
+
+def unveil(
+    db: Connection,
+    session: SessionKey,
+    *,
+    log: int | None,
+    last_page: Sequence[Entry],
+    header: bytes,
+    summary: bytes,
+    seeds: Iterable[Seed],
+    read_only: bool,
+    node: str,
+) -> bool:
+    if db.execute("SELECT 1 FROM sessions WHERE tenant = ? AND id = ?", session).fetchone():
+        return False
+    log = stage(db, log, last_page)
+    db.execute("UPDATE logs SET staged_at = NULL WHERE log = ?", (log,))
+    row = (*session, log, last_page[-1].seq, last_page[-1].hash, read_only, summary, header)
+    db.execute("INSERT INTO sessions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+    db.executemany("INSERT OR REPLACE INTO seeds VALUES (?, ?, ?)", [(log, *seed) for seed in seeds])
+    announce(db, session, "new", node)
+    return True
+
+
+def append(
+    session: SessionKey, entry: Entry, seed: Seed | None, summary: bytes | None, node: str, db: Connection
+) -> Outcome:
+    found = db.execute(
+        "SELECT log, seq, hash, read_only, (SELECT min(seq) FROM commits WHERE log = s.log AND key = ?)"
+        " FROM sessions s WHERE tenant = ? AND id = ?",
+        (entry.key, *session),
+    ).fetchone()
+    if found is None:
+        raise refusals.no_session(session)
+    log, seq, head_hash, read_only, used_at = found
+    if read_only:
+        raise refusals.read_only(session)
+    if used_at:
+        return KeyUsed(used_at)
+    if entry.prev != head_hash or entry.seq != seq + 1:
+        return HeadMoved(Head(seq, head_hash))
+    db.execute(
+        "INSERT INTO commits VALUES (?, ?, ?, ?, ?)", (log, entry.seq, entry.hash, entry.key, entry.line)
+    )
+    db.execute(
+        "UPDATE sessions SET seq = ?, hash = ?, summary = coalesce(?, summary) WHERE log = ?",
+        (entry.seq, entry.hash, summary, log),
+    )
+    if seed:
+        db.execute("INSERT OR REPLACE INTO seeds VALUES (?, ?, ?)", (log, *seed))
+    announce(db, session, "log", node)
+    return APPENDED
+
+
+def delete(session: SessionKey, node: str, db: Connection) -> bool:
+    if not db.execute(f"DELETE FROM logs WHERE log = {LOG_OF}", session).rowcount:
+        return False
+    announce(db, session, "log", node)
+    return True
