@@ -48,7 +48,7 @@ def rolling_ratios():
         return [random.randrange(sides) + 1 for _ in range(n)]
 
     print("Rolling: d20's time over Estoc's")
-    print(f"{'':12}{'seeded total':>14}{'every die, d20 generator':>26}")
+    print(f"{'':12}{'seeded total':>14}{'every die, same generator':>27}")
     rows = []
     for ours, theirs in ROLLED.items():
         ways = partial(d20.roll, theirs), partial(seeded.total, ours), partial(roll, ours, generator)
@@ -56,7 +56,7 @@ def rolling_ratios():
         rows.append([min(times) for times in zip(*rounds, strict=True)])
     rows.append([sum(column) for column in zip(*rows, strict=True)])
     for name, (peer, total, detail) in zip([*ROLLED, "all"], rows, strict=True):
-        print(f"{name:12}{peer / total:>14.1f}{peer / detail:>26.1f}")
+        print(f"{name:12}{peer / total:>14.1f}{peer / detail:>27.1f}")
     peer, total, detail = rows[-1]
     return [peer / total, peer / detail]
 

@@ -1,11 +1,13 @@
 """Where faces come from: a seed that can be checked afterwards, or a list written beforehand."""
 
-import hmac
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from hashlib import sha256
 
 from estoc_protocol.errors import Refusal
 
 _WORD = 2**32
+_BLOCK_BYTES = 64
 
 
 def seeded_face(seed: bytes, entropy: str, n: int, sides: int) -> int:
@@ -16,10 +18,26 @@ def seeded_face(seed: bytes, entropy: str, n: int, sides: int) -> int:
     fair_below = _WORD - _WORD % sides
     attempt = 0
     while True:
-        word = int.from_bytes(hmac.digest(seed, f"{entropy}:{n}:{attempt}".encode(), "sha256")[:4])
+        word = int.from_bytes(_hmac_with(seed)(f"{entropy}:{n}:{attempt}".encode())[:4])
         if word < fair_below:
             return word % sides + 1
         attempt += 1
+
+
+@lru_cache(maxsize=1024)
+def _hmac_with(key: bytes) -> Callable[[bytes], bytes]:
+    """HMAC-SHA-256 with the key's two blocks hashed beforehand, which `hmac.digest` redoes for each die."""
+    block = (sha256(key).digest() if len(key) > _BLOCK_BYTES else key).ljust(_BLOCK_BYTES, b"\0")
+    keyed_inner = sha256(bytes(byte ^ 0x36 for byte in block))
+    keyed_outer = sha256(bytes(byte ^ 0x5C for byte in block))
+
+    def digest(message: bytes) -> bytes:
+        inner, outer = keyed_inner.copy(), keyed_outer.copy()
+        inner.update(message)
+        outer.update(inner.digest())
+        return outer.digest()
+
+    return digest
 
 
 class Script:
