@@ -1,9 +1,16 @@
-"""A log on its way into a store, cut into pages and checked for gaps."""
+"""Places in a log, and a log on its way into a store."""
 
 from collections.abc import Iterable, Iterator
 
 from estoc_protocol.errors import Refusal
 from estoc_server.stores.interface import PAGE_LINES, Entry
+
+LAST_SEQ = 2**53
+
+
+def bounded(number: int) -> int:
+    """A client's `seq`, count or cursor, brought within what Redis and SQLite take for an integer."""
+    return min(max(number, 0), LAST_SEQ)
 
 
 def chained_pages(entries: Iterable[Entry]) -> Iterator[list[Entry]]:

@@ -1,8 +1,7 @@
 """A data folder, which remembers the kind of store that it holds."""
 
+import fcntl
 import os
-import tempfile
-from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -32,10 +31,17 @@ def kind_of(folder: Path) -> Kind | None:
 def claim(folder: Path, kind: Kind) -> Kind:
     """Mark a new folder with `kind`. Gives the kind that stands, which a racing process may have set."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=folder) as draft:
-        draft.write(f"{kind}\n".encode())
-        draft.flush()
-        os.fsync(draft.fileno())
-        with suppress(FileExistsError):
-            os.link(draft.name, folder / KIND_FILE)
-    return kind_of(folder) or kind
+    directory = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(directory, fcntl.LOCK_EX)
+        if standing := kind_of(folder):
+            return standing
+        draft = folder / f"{KIND_FILE}.new"
+        with draft.open("w") as file:
+            print(kind, file=file, flush=True)
+            os.fsync(file)
+        draft.replace(folder / KIND_FILE)
+        os.fsync(directory)
+    finally:
+        os.close(directory)
+    return kind

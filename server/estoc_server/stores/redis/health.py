@@ -37,7 +37,7 @@ async def check_ready(router: Router) -> None:
 
 async def durability_risks(router: Router) -> list[str]:
     answers = await router.ask_primaries(("CONFIG", "GET", *_SAFE_SETTINGS), ("ROLE",))
-    risks = []
+    risks: list[str] = []
     for address, (settings, role) in answers.items():
         name = f"Redis at {place(address)}"
         risks += _setting_risks(name, settings)

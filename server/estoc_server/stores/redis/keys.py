@@ -34,3 +34,8 @@ keys_of = lru_cache(maxsize=8192)(Keys)
 def index_of(tenant: str) -> bytes:
     """The key of a tenant's sessions, and the channel that tells of new ones."""
     return f"estoc:{{index}}:sessions:{quote(tenant, safe='')}".encode()
+
+
+def pending_of(tenant: str) -> bytes:
+    """The key of the sessions that are in a tenant's index and not yet known to exist."""
+    return index_of(tenant) + b":pending"

@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, Self
 
 from hiredis import pack_command
@@ -47,6 +48,15 @@ def _connection(address: Address, target: Target, login: Login, db: int) -> Abst
     return Connection(host=host, port=port, **options)
 
 
+async def _greet(connection: AbstractConnection, target: Target) -> None:
+    """The kernel accepts connections for a frozen Redis, and a Sentinel's word may be out of date."""
+    await connection.send_command("ROLE")
+    with suppress(ResponseError):  # The user may not be allowed to ask.
+        role, *_ = await connection.read_response(disconnect_on_error=False)
+        if role != b"master" and target.mode == "sentinel":
+            raise RedisError("it is not a primary")
+
+
 class Link:
     """Replies come in the order of requests; an error is a reply like any other. A broken link stays so."""
 
@@ -68,6 +78,8 @@ class Link:
         try:
             async with asyncio.timeout(CONNECT_SECONDS):
                 await connection.connect()  # type: ignore[no-untyped-call]
+                if not sentinel:
+                    await _greet(connection, target)
         except BaseException as error:
             await connection.disconnect(nowait=True)
             if isinstance(error, RedisError | OSError):
@@ -80,7 +92,7 @@ class Link:
         """Queue commands, to leave together. There is one reply to each, unless `replies` says otherwise."""
         if not self.alive:
             raise NotSent(f"the connection to Redis at {place(self.address)} was lost")
-        self._unsent += [pack_command(command) for command in commands]
+        self._unsent += [pack_command(command) for command in commands]  # type: ignore[arg-type]
         answer: asyncio.Future[list[Any]] = asyncio.get_running_loop().create_future()
         self._waiting.append((answer, replies or len(commands)))
         self._to_send.set()

@@ -8,6 +8,7 @@ Three file locks, which the kernel releases whatever way their holder dies:
 
 import asyncio
 import fcntl
+import os
 import re
 import shutil
 import socket
@@ -111,6 +112,9 @@ class _PrivateRedis:
             # Redis binds a relative name. Clients come by a short link, in a folder that is theirs alone.
             self.socket = Path(self._held.enter_context(tempfile.TemporaryDirectory(dir="/tmp"))) / _SOCKET
             self.socket.symlink_to(self.folder / _SOCKET)
+            holder = os.open(self.socket.parent, os.O_RDONLY)
+            self._held.callback(os.close, holder)
+            fcntl.flock(holder, fcntl.LOCK_SH)  # systemd clears old files from /tmp, but not under a lock.
         with self._turn():
             self._users = self._held.enter_context((self.folder / "users.lock").open("ab"))
             fcntl.flock(self._users, fcntl.LOCK_SH)

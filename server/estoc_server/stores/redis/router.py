@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
-from redis.exceptions import AskError, RedisError
+from redis.exceptions import AskError, ReadOnlyError, RedisError
 
 from estoc_protocol.errors import Refusal
 from estoc_server.stores.redis.link import Command, Link, NoAnswer, NotSent
@@ -64,6 +64,7 @@ class Router:
         self._links: dict[tuple[Address, bool], Link] = {}
         self._opening: dict[tuple[Address, bool], asyncio.Task[Link | str]] = {}
         self._closed = False
+        self.demotions = 0
 
     async def call(self, request: Request) -> Any:
         [reply] = await self.call_many([request])
@@ -74,11 +75,14 @@ class Router:
     async def call_many(self, requests: Sequence[Request]) -> list[Any]:
         """The reply or the `Refusal` of each request. Those for the first one's primary share a trip."""
         try:
-            replies = await self._exchange(await self._owner(requests[0].slot), requests)
+            address = await self._owner(requests[0].slot)
+            replies = await self._exchange(address, requests)
         except (NotSent, NoAnswer) as error:
             return [self._refusal(error, request) for request in requests]
         failed = [index for index, reply in enumerate(replies) if isinstance(reply, Exception)]
         if failed:
+            if isinstance(replies[failed[0]], ReadOnlyError):
+                self._hang_up(address)
             mended = await asyncio.gather(*(self._follow(requests[i], replies[i]) for i in failed))
             for index, reply in zip(failed, mended, strict=True):
                 replies[index] = reply
@@ -142,6 +146,13 @@ class Router:
         finally:
             del self._opening[key]
         return link
+
+    def _hang_up(self, address: Address) -> None:
+        """This Redis has become a replica. Its name may lead to the new primary by now, so dial again."""
+        self.demotions += 1
+        for durable in (False, True):
+            if link := self._links.pop((address, durable), None):
+                link.cut("is no longer a primary")
 
     async def _exchange(
         self, address: Address, requests: Sequence[Request], *, cached: bool = True, asking: bool = False

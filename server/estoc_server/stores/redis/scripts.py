@@ -157,12 +157,21 @@ end
     "no-writes",
 )
 
-# KEYS: index, tenants, position. ARGV: tenant, session, 1 once the session exists.
+# KEYS: index, tenants, position, pending. ARGV: tenant, session.
 ENLIST = Script("""
-if ARGV[3] ~= '1' and redis.call('ZSCORE', KEYS[1], ARGV[2]) then return end
+if redis.call('ZSCORE', KEYS[1], ARGV[2]) then return end
 redis.call('ZADD', KEYS[1], redis.call('INCR', KEYS[3]), ARGV[2])
 redis.call('SADD', KEYS[2], ARGV[1])
-if ARGV[3] == '1' then redis.call('SPUBLISH', KEYS[1], 'T') end
+redis.call('SADD', KEYS[4], ARGV[2])
+""")
+
+# A creator that lost its answer and tries again finds the session there, and still has this to do.
+# KEYS: as above. ARGV: tenant, session, 1 if this caller created it.
+ANNOUNCE = Script("""
+if redis.call('SREM', KEYS[4], ARGV[2]) == 0 and ARGV[3] ~= '1' then return end
+redis.call('ZADD', KEYS[1], redis.call('INCR', KEYS[3]), ARGV[2])
+redis.call('SADD', KEYS[2], ARGV[1])
+redis.call('SPUBLISH', KEYS[1], 'T')
 """)
 
 # KEYS: index, tenants. ARGV: tenant, session, its position before the deletion.

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from estoc_protocol.errors import Refusal
-from estoc_server.stores.chain import chained_pages
+from estoc_server.stores.chain import LAST_SEQ, bounded, chained_pages
 from estoc_server.stores.interface import (
     PAGE_LINES,
     Change,
@@ -24,7 +24,7 @@ from estoc_server.stores.interface import (
 from estoc_server.stores.presence import Presence
 from estoc_server.stores.redis import health, scripts
 from estoc_server.stores.redis.appender import Appender, seed_field
-from estoc_server.stores.redis.keys import INDEX_SLOT, POSITION, TENANTS, index_of, keys_of
+from estoc_server.stores.redis.keys import INDEX_SLOT, POSITION, TENANTS, index_of, keys_of, pending_of
 from estoc_server.stores.redis.ledger import RedisLedger
 from estoc_server.stores.redis.link import Command
 from estoc_server.stores.redis.router import Request, Router
@@ -116,14 +116,13 @@ class RedisStore:
     ) -> bool:
         # The index is in another slot. It is written first, so that no crash leaves a log unlisted, and
         # again after, so that a reader whose cursor passed the entry while it led nowhere still finds it.
-        index = (index_of(session.tenant), TENANTS, POSITION)
-        await self._run(INDEX_SLOT, scripts.ENLIST, index, (*session, 0), durable=True)
+        index = (index_of(session.tenant), TENANTS, POSITION, pending_of(session.tenant))
+        await self._run(INDEX_SLOT, scripts.ENLIST, index, session, durable=True)
         created = await self._run(keys_of(session).slot, script, names, values, durable=True)
         if created < 0:
             raise unavailable("Redis lost a part of the import")
-        if created:
-            with suppress(Refusal):  # The session exists, and is listed.
-                await self._run(INDEX_SLOT, scripts.ENLIST, index, (*session, 1))
+        with suppress(Refusal):  # The session exists, and is listed.
+            await self._run(INDEX_SLOT, scripts.ANNOUNCE, index, (*session, created), durable=True)
         return bool(created)
 
     def append(
@@ -147,12 +146,12 @@ class RedisStore:
         return Head(int(seq), head_hash.decode()) if seq else None
 
     async def hash_at(self, session: SessionKey, seq: int) -> str | None:
-        entries = await self._ask(session, "XRANGE", keys_of(session).log, max(seq, 0), max(seq, 0))
+        entries = await self._ask(session, "XRANGE", keys_of(session).log, bounded(seq), bounded(seq))
         return entries[0][1][1].decode() if entries else None
 
     async def read(self, session: SessionKey, after: int = 0, limit: int = PAGE_LINES) -> list[bytes]:
-        after = max(after, 0)
-        entries = await self._ask(session, "XRANGE", keys_of(session).log, after + 1, after + max(limit, 0))
+        after = bounded(after)
+        entries = await self._ask(session, "XRANGE", keys_of(session).log, after + 1, after + bounded(limit))
         return [fields[3] for _, fields in entries]
 
     async def header(self, session: SessionKey) -> bytes | None:
@@ -178,7 +177,7 @@ class RedisStore:
 
     async def snapshot(self, session: SessionKey, at: int | None = None) -> Snapshot | None:
         keys = keys_of(session)
-        bound = "+inf" if at is None else at
+        bound = LAST_SEQ if at is None else bounded(at)
         member = await self._run(keys.slot, scripts.NEAREST_SNAPSHOT, (keys.log, keys.snapshots), (bound,))
         if member is None:
             return None
@@ -190,7 +189,7 @@ class RedisStore:
 
     async def sessions(self, tenant: str, after: int = 0, limit: int = 100) -> Page:
         found: list[Listing] = []
-        more = True
+        after, limit, more = bounded(after), bounded(limit), True
         while more and len(found) < limit:
             wanted = limit - len(found)
             command = ("ZRANGE", index_of(tenant), f"({after}", "+inf", "BYSCORE", "LIMIT", 0, wanted + 1)

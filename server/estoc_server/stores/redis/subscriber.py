@@ -49,6 +49,7 @@ class Subscriber:
         self._placing: dict[bytes, asyncio.Event] = {}
         self._work = asyncio.Event()
         self._doubts: set[bytes] = set()
+        self._demotions = 0
 
     async def watch(self, channel: bytes, watch: Watch) -> None:
         self._watches[channel] = watch
@@ -70,6 +71,7 @@ class Subscriber:
         self._watches.pop(channel, None)
         self._unplaced.discard(channel)
         self._missed.discard(channel)
+        self._doubts.discard(channel)
         if line := self._placed.pop(channel, None):
             self._unsubscribe(line, channel)
 
@@ -124,8 +126,9 @@ class Subscriber:
 
     def _drop_dead_lines(self) -> None:
         primaries = self._router.topology.primaries()
+        demoted, self._demotions = self._router.demotions > self._demotions, self._router.demotions
         for address, line in list(self._lines.items()):
-            if not line.alive or address not in primaries:
+            if demoted or not line.alive or address not in primaries:
                 self._lines.pop(address).cut("is no longer a primary")
                 for channel in [channel for channel, holder in self._placed.items() if holder is line]:
                     self._displace(channel)

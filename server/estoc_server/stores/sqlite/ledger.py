@@ -34,7 +34,8 @@ class SqliteLedger:
         def write(db: Connection) -> None:
             if seats:
                 db.execute(
-                    "INSERT OR REPLACE INTO presence SELECT log, ?, ? FROM sessions WHERE tenant = ? AND id = ?",
+                    "INSERT OR REPLACE INTO presence"
+                    " SELECT log, ?, ? FROM sessions WHERE tenant = ? AND id = ?",
                     (node, seats, *session),
                 )
             else:

@@ -9,7 +9,7 @@ from sqlite3 import Connection
 from typing import Any
 
 from estoc_protocol.errors import Refusal
-from estoc_server.stores.chain import chained_pages
+from estoc_server.stores.chain import LAST_SEQ, bounded, chained_pages
 from estoc_server.stores.interface import (
     PAGE_LINES,
     Change,
@@ -120,12 +120,14 @@ class SqliteStore:
 
     async def hash_at(self, session: SessionKey, seq: int) -> str | None:
         query = f"SELECT hash FROM commits WHERE log = {LOG_OF} AND seq = ?"
-        commit_hash: str | None = await self._database.value(query, *session, seq)
+        commit_hash: str | None = await self._database.value(query, *session, bounded(seq))
         return commit_hash
 
     async def read(self, session: SessionKey, after: int = 0, limit: int = PAGE_LINES) -> list[bytes]:
         query = f"SELECT line FROM commits WHERE log = {LOG_OF} AND seq > ? ORDER BY seq LIMIT ?"
-        return [line for (line,) in await self._database.rows(query, *session, after, max(limit, 0))]
+        return [
+            line for (line,) in await self._database.rows(query, *session, bounded(after), bounded(limit))
+        ]
 
     async def header(self, session: SessionKey) -> bytes | None:
         query = "SELECT header FROM sessions WHERE tenant = ? AND id = ?"
@@ -153,7 +155,7 @@ class SqliteStore:
             "SELECT seq, hash, data FROM snapshots CROSS JOIN commits USING (log, seq, hash)"
             f" WHERE log = {LOG_OF} AND seq <= ? ORDER BY seq DESC LIMIT 1",
             *session,
-            2**62 if at is None else at,
+            LAST_SEQ if at is None else bounded(at),
         )
         return Snapshot(*rows[0]) if rows else None
 
@@ -162,7 +164,7 @@ class SqliteStore:
 
     async def sessions(self, tenant: str, after: int = 0, limit: int = 100) -> Page:
         query = f"{_LISTINGS} AND position > ? ORDER BY position LIMIT ?"
-        rows = await self._database.rows(query, tenant, after, limit + 1)
+        rows = await self._database.rows(query, tenant, bounded(after), bounded(limit) + 1)
         shown = rows[:limit]
         return Page(tuple(map(_listing, shown)), shown[-1][0] if shown else after, len(rows) > limit)
 

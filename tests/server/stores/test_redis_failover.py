@@ -1,0 +1,99 @@
+"""Primaries that change: a Sentinel failover, a Cluster reshard."""
+
+import asyncio
+
+import pytest
+
+from estoc_server.stores.interface import APPENDED, HeadMoved
+from estoc_server.stores.opening import open_store
+from estoc_server.stores.redis import router
+from estoc_server.stores.redis.keys import keys_of
+from tests.server.stores.logs import entry, eventually, head, line, refused, started, until, watched
+from tests.support.redis import Cluster, Replicated
+
+
+@pytest.fixture
+def replicated(tmp_path):
+    with Replicated(tmp_path, down_after_ms=60_000) as deployment:
+        yield deployment
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with Cluster(tmp_path_factory.mktemp("reshard")) as deployment:
+        yield deployment
+
+
+async def test_only_commits_that_waited_for_a_replica_survive_a_failover(replicated, monkeypatch):
+    async with open_store(replicated.url, wait_replicas=1) as careful, open_store(replicated.url) as hasty:
+        [risk] = await hasty.durability()
+        assert "a failover can lose" in risk
+        session = await started(careful, 2)
+        calls = await watched(hasty, session)
+
+        # With the link cut, the hasty node is told of a commit that the careful one will not vouch for,
+        replicated.cut_replication()
+        monkeypatch.setattr(router, "REPLICA_WAIT_MS", 100)
+        assert await hasty.append(session, entry(3)) == APPENDED
+        assert await careful.find(session, "gm/3") == 3
+        with refused("outcome_unknown", "replicas"):
+            await careful.confirm(session, head(3))
+        with refused("outcome_unknown", "replicas"):
+            await careful.append(session, entry(4))
+        with refused("unavailable", "has 0"):
+            await careful.ping()
+        monkeypatch.undo()
+
+        # and the failover loses it.
+        old = replicated.primary
+        await asyncio.to_thread(replicated.fail_over)
+        calls.clear()
+        old.kill()
+        await until(lambda: "log" in calls)
+        assert await eventually(lambda: hasty.append(session, entry(4))) == HeadMoved(head(2))
+
+        replicated.mend_replication()
+        old.start()
+        old.call("REPLICAOF", "127.0.0.1", replicated.primary.port)
+        await eventually(careful.ping)
+        assert not await eventually(lambda: careful.confirm(session, head(3)))
+        assert await eventually(lambda: careful.confirm(session, head(2)))
+        assert await careful.append(session, entry(3, "b")) == APPENDED
+
+
+async def test_a_dead_sentinel_is_passed_over_and_a_wrong_name_is_told(tmp_path):
+    with Replicated(tmp_path, replicas=0, sentinels=2, down_after_ms=60_000) as replicated:
+        replicated.sentinels[0].kill()
+        async with open_store(replicated.url) as store:
+            assert await store.head(await started(store, 2)) == head(2)
+        with refused("unavailable", "No such master"):
+            async with open_store(replicated.url + "-typo"):
+                pass
+
+
+async def test_commits_and_wake_up_calls_follow_a_slot_that_moves(cluster):
+    async with open_store(cluster.url) as store, open_store(cluster.url) as other:
+        session = await started(store, 2)
+        calls = await watched(other, session)
+        loop = asyncio.get_running_loop()
+
+        async def append_midway():
+            assert await store.append(session, entry(3)) == APPENDED
+            assert await store.head(session) == head(3)
+
+        def midway():
+            asyncio.run_coroutine_threadsafe(append_midway(), loop).result()
+
+        await asyncio.to_thread(cluster.move_slot, keys_of(session).slot, midway)
+        await until(lambda: "log" in calls)
+        calls.clear()
+        assert await store.append(session, entry(4)) == APPENDED
+        await until(lambda: "log" in calls)
+        assert await other.read(session) == [line(seq) for seq in range(1, 5)]
+
+
+async def test_a_cluster_node_opened_as_a_plain_redis_says_which_url_to_use(cluster):
+    with refused("unavailable", r"needs a redis\+cluster://"):
+        for node in cluster.nodes:
+            async with open_store(node.url):
+                pass
