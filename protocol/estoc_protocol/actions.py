@@ -1,0 +1,56 @@
+"""What a seat may do: commands with blanks to fill in."""
+
+from typing import Any, Literal
+
+from estoc_protocol.views import Shown
+
+FieldKind = Literal[
+    "integer",  # from min to max
+    "split",  # an integer from min to max; what it leaves of max goes to `rest`
+    "boolean",
+    "text",  # at most max characters
+    "choice",  # the value of one option
+    "choices",  # a list of min to max different options' values
+    "combatant",  # one id of `among`, or of the view if there is no `among`
+    "combatants",  # a list of min to max different such ids
+    "seat",  # the id of a seat of the view, or the value of an option
+    "effect",  # the id of an effect or a zone of the view
+    "faces",  # a list of `count` integers from min to max; of any length if there is no `count`
+    "point",  # {"x": 0, "y": 0} in centimetres
+    "modifiers",  # a list of {"stat": an option's value, "add": an integer}
+    "json",  # an object or a list, as the command's schema describes
+]
+
+
+class Option(Shown, frozen=True):
+    value: str | int
+    label: str
+
+
+class Field(Shown, frozen=True):
+    name: str
+    label: str
+    kind: FieldKind
+    min: int | None = None
+    max: int | None = None
+    count: int | None = None
+    options: tuple[Option, ...] = ()
+    among: tuple[str, ...] | None = None
+    rest: str | None = None
+    default: Any = None
+    optional: bool = False
+
+
+class Action(Shown, frozen=True):
+    """To take it, send `command` with one more key for each field that is not optional."""
+
+    label: str
+    command: dict[str, Any]
+    fields: tuple[Field, ...] = ()
+    who: str | None = None
+    awaited: bool = False
+    """The fight waits for this seat to take this action or another one for the same `who`."""
+    weight: int = 1
+    """How readily a bot takes it. At 0, only when there is nothing else."""
+    group: str | None = None
+    """A heading to list it under."""

@@ -1,0 +1,78 @@
+"""The log's records, and the hash chain that binds them."""
+
+import re
+from hashlib import sha256
+from typing import Any, Generic
+
+from msgspec import Struct
+from msgspec.json import Encoder
+from msgspec.structs import force_setattr
+from typing_extensions import TypeVar
+
+from estoc_protocol.errors import Refusal
+
+FORMAT = 1
+INTEGER_MAX = 2**53 - 1
+NESTING_MAX = 32
+
+C = TypeVar("C", default=Any)
+E = TypeVar("E", default=Any)
+
+# RFC 8785, for the values that `check_plain` admits.
+canonical = Encoder(order="sorted").encode
+
+_KEY = re.compile(r"(?!\d*$)[\x20-\x7e]+")
+
+
+class Header(Struct, frozen=True):
+    format: int
+    session: str
+    ruleset: str
+
+
+class Commit(Struct, Generic[C, E], frozen=True, omit_defaults=True, gc=False):
+    """One accepted command and all of its events."""
+
+    seq: int
+    at: int
+    """Milliseconds since 1970."""
+    seat: str
+    id: str
+    revision: str
+    salt: str
+    command: C
+    events: tuple[E, ...]
+    prev: str
+    via: str | None = None
+    """The service that sent the command for the seat."""
+    hash: str = ""
+
+
+def hash_of(record: object) -> str:
+    """The hash of a header, or of a commit that has no `hash` key."""
+    return sha256(canonical(record)).hexdigest()
+
+
+def seal(commit: Commit) -> bytes:
+    """Give a new commit its hash, and return its line."""
+    assert not commit.hash
+    body = canonical(commit)
+    digest = sha256(body).hexdigest()
+    force_setattr(commit, "hash", digest)
+    return b'%b,"hash":"%b"}' % (body[:-1], digest.encode())
+
+
+def check_plain(value: object, path: str = "", depth: int = 0) -> None:
+    """Refuse JSON whose canonical form would differ from one language to another."""
+    if depth > NESTING_MAX:
+        raise Refusal("limit", f"{path}: nested more than {NESTING_MAX} deep", path)
+    if isinstance(value, dict):
+        for key, item in value.items():
+            if not isinstance(key, str) or not _KEY.fullmatch(key):
+                raise Refusal("invalid", f"{path}: the key {key!r} must be ASCII, and not all digits", path)
+            check_plain(item, f"{path}.{key}" if path else key, depth + 1)
+    elif isinstance(value, list | tuple):
+        for index, item in enumerate(value):
+            check_plain(item, f"{path}[{index}]", depth + 1)
+    elif isinstance(value, float) or (isinstance(value, int) and abs(value) > INTEGER_MAX):
+        raise Refusal("invalid", f"{path}: numbers must be whole, and under 2^53", path)

@@ -1,0 +1,87 @@
+"""Readings of a fight: odds before a roll, statistics and the audit after it."""
+
+from typing import Literal
+
+from estoc_protocol.views import Shown
+
+Fraction = str
+"""Exact, as "numerator/denominator"."""
+
+
+class OddsRow(Shown, frozen=True):
+    """The odds of one way to act. A figure that does not apply, or is secret, is left out."""
+
+    split: int | None = None
+    success: Fraction | None = None
+    """That the test succeeds, or the attack hits."""
+    through: Fraction | None = None
+    """That it also gets past the defence."""
+    wounds: tuple[tuple[int, Fraction], ...] = ()
+    mean_wounds: Fraction | None = None
+    down: Fraction | None = None
+    """That the target is put out of the fight."""
+    kill: Fraction | None = None
+    mean_wounds_taken: Fraction | None = None
+    """From the target's own blow back, given this split."""
+    cut: Fraction | None = None
+    """The weight of the re-rolls too deep to count."""
+    notes: tuple[str, ...] = ()
+    """What had to be assumed, in words."""
+
+
+class Check(Shown, frozen=True):
+    status: Literal["passed", "failed", "incomplete"]
+    checked: int
+    detail: str
+
+
+class OverrideEntry(Shown, frozen=True):
+    seq: int
+    seat: str
+    text: str
+
+
+class AuditReport(Shown, frozen=True):
+    verdict: Literal["sound", "tampered", "unreadable", "incomplete"]
+    summary: str
+    commits: int
+    head: str
+    chain: Check
+    dice: Check
+    rules: Check
+    first_bad_seq: int | None = None
+    entered_dice: int = 0
+    overrides: tuple[OverrideEntry, ...] = ()
+
+
+class CombatantStats(Shown, frozen=True):
+    id: str
+    name: str
+    side: str
+    dealt: int
+    taken: int
+    attacks: int
+    hits: int
+    life: tuple[tuple[int, int], ...] = ()
+    """`(seq, value)` at each change of its first gauge, if the seat may know it."""
+
+
+class Luck(Shown, frozen=True):
+    """A seat's tests, against what their odds promised."""
+
+    seat: str
+    name: str
+    tests: int
+    successes: int
+    expected: float
+    deviations: float
+    """The gap, in standard deviations."""
+    remark: str
+
+
+class Statistics(Shown, frozen=True):
+    commits: int
+    rounds: tuple[tuple[int, int], ...]
+    """`(seq, round)` at the start of each round. A new fight starts again from 1."""
+    combatants: tuple[CombatantStats, ...]
+    luck: tuple[Luck, ...]

@@ -1,0 +1,327 @@
+"""The messages of the `estoc.v1` subprotocol. Every request has an id and gets one answer with it."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from estoc_protocol.actions import Action, Option
+from estoc_protocol.errors import Code, Fault
+from estoc_protocol.reports import AuditReport, OddsRow, Statistics
+from estoc_protocol.views import Lang, Line, Role, Shown, View, ViewPatch
+
+SUBPROTOCOL = "estoc.v1"
+
+RequestId = Annotated[str, Meta(min_length=1, max_length=64)]
+SessionId = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,64}$(?!\n)")]
+SeatId = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_.@+|-]{1,64}$(?!\n)")]
+Hash = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$(?!\n)")]
+Seq = Annotated[int, Meta(ge=0, lt=2**53)]
+Name = Annotated[str, Meta(min_length=1, max_length=120)]
+Metadata = Annotated[str, Meta(max_length=4096)]
+
+
+class Receipt(Shown, frozen=True):
+    """A commit's place and hash: it pins the whole log up to there."""
+
+    seq: Seq
+    hash: Hash
+
+
+class RulesetInfo(Shown, frozen=True):
+    name: str
+    title: str
+    options_schema: dict[str, Any]
+    sheet_schema: dict[str, Any]
+    stock: tuple[Option, ...]
+    samples: tuple[Option, ...]
+    labels: dict[str, str]
+    """The wording of the names that the two schemas use."""
+
+
+class SessionInfo(Shown, frozen=True):
+    session: str
+    ruleset: str
+    title: str
+    created_at: int
+    seq: int
+    closed: bool = False
+    read_only: bool = False
+    external_id: str | None = None
+    metadata: str | None = None
+
+
+class Narrated(Shown, frozen=True):
+    """One past commit, as this seat may read it."""
+
+    seq: int
+    at: int
+    round: int
+    narration: tuple[Line, ...]
+
+
+class Request(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    id: RequestId
+
+
+class Hello(Request, frozen=True, tag="hello"):
+    """The first request of a connection. Answer: `welcome`."""
+
+    token: str
+    lang: Lang = "en"
+
+
+class Create(Request, frozen=True, tag="create"):
+    """Make a session (admin or service). Answer: `created`."""
+
+    ruleset: str
+    title: Name | None = None
+    options: dict[str, Any] = {}
+    sample: str | None = None
+    external_id: Name | None = None
+    metadata: Metadata | None = None
+
+
+class ListSessions(Request, frozen=True, tag="list"):
+    """List the tenant's sessions, oldest first (admin or service). Answer: `sessions`."""
+
+    query: Name | None = None
+    cursor: str | None = None
+    limit: Annotated[int, Meta(ge=1, le=500)] = 100
+
+
+class Follow(Request, frozen=True, tag="follow"):
+    """Be sent a `session_created` for each new session (admin or service). Answer: `done`."""
+
+
+class ListRulesets(Request, frozen=True, tag="list_rulesets"):
+    """Answer: `rulesets`."""
+
+
+class Seated(Request, frozen=True):
+    """A request about one session."""
+
+    session: SessionId
+
+
+class Invite(Seated, frozen=True, tag="invite"):
+    """Mint a seat's token (GM, admin or service). Answer: `invitation`."""
+
+    seat: SeatId
+    role: Role = "player"
+    name: Name | None = None
+    ttl_seconds: Annotated[int, Meta(ge=1, le=366 * 86400)] = 30 * 86400
+
+
+class Join(Seated, frozen=True, tag="join"):
+    """Follow a session. Answer: `joined`, then an `update` for each later commit.
+
+    A seat's token names its seat. An admin or service token is the GM, unless it names a `seat`.
+    """
+
+    after: Receipt | None = None
+    entropy: Annotated[str, Meta(max_length=128)] = ""
+    seat: SeatId | None = None
+    role: Role | None = None
+    name: Name | None = None
+
+
+class Leave(Seated, frozen=True, tag="leave"):
+    """Answer: `done`."""
+
+
+class Submit(Seated, frozen=True, tag="command"):
+    """Play a command. Answer: its `update`. The same id again gives the first answer again."""
+
+    command: dict[str, Any]
+    seat: SeatId | None = None
+    """The seat that a service acts for."""
+
+
+class Seek(Seated, frozen=True, tag="seek"):
+    """The view at a past commit, or at the head. A GM may look as another `seat`. Answer: `moment`."""
+
+    seq: Seq | None = None
+    seat: SeatId | None = None
+
+
+class ReadHistory(Seated, frozen=True, tag="read_history"):
+    """The narration of the commits that follow `after`. Answer: `history`."""
+
+    after: Seq = 0
+    limit: Annotated[int, Meta(ge=1, le=500)] = 100
+    seat: SeatId | None = None
+
+
+class Export(Seated, frozen=True, tag="export"):
+    """A page of the log as this seat may read it. Pass the first page's `head` on. Answer: `page`."""
+
+    after: Seq = 0
+    head: Seq | None = None
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 500
+
+
+class Fork(Seated, frozen=True, tag="fork"):
+    """Start a new session from a commit of this one (GM, admin or service). Answer: `created`."""
+
+    seq: Seq
+    title: Name | None = None
+
+
+class Delete(Seated, frozen=True, tag="delete"):
+    """Erase a session (admin alone). Answer: `done`."""
+
+
+class AskOdds(Seated, frozen=True, tag="ask_odds"):
+    """The exact odds of a legal action or a called test, from what the seat may know. Answer: `odds`.
+
+    Leave a `split` field out to get one row for each of its values.
+    """
+
+    command: dict[str, Any]
+    seat: SeatId | None = None
+
+
+class AskAudit(Seated, frozen=True, tag="ask_audit"):
+    """Audit the log as this seat may read it, against a receipt's hash if given. Answer: `audited`."""
+
+    head: Hash | None = None
+
+
+class AskStats(Seated, frozen=True, tag="ask_stats"):
+    """Figures on the log as this seat may read it. Answer: `stats`."""
+
+
+class ImportRoster(Seated, frozen=True, tag="import_roster"):
+    """Add the combatants of a JSON, YAML, CSV or xlsx file, as one command. Answer: its `update`."""
+
+    filename: Name
+    content: bytes
+    admit: bool = False
+
+
+class ExportRoster(Seated, frozen=True, tag="export_roster"):
+    """The combatants whose sheets this seat may read, or some `members`, as they are now. Answer: `file`."""
+
+    format: Literal["json", "yaml", "csv", "xlsx"] = "yaml"
+    members: tuple[str, ...] = ()
+
+
+class Message(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
+    """From the server. It has the request's `id` when it is an answer."""
+
+    id: str | None = None
+
+
+class Welcome(Message, frozen=True, tag="welcome"):
+    role: Role | Literal["admin", "service"]
+    tenant: str
+    session: str | None = None
+    seat: str | None = None
+
+
+class Done(Message, frozen=True, tag="done"):
+    pass
+
+
+class Error(Message, frozen=True, tag="error"):
+    """A refusal. With no `id`: a frame that had none, or the end of the feed of `session`."""
+
+    code: Code
+    message: str
+    path: str = ""
+    faults: tuple[Fault, ...] = ()
+    session: str | None = None
+
+
+class Created(Message, frozen=True, tag="created"):
+    session: str
+    gm_token: str
+    existed: bool = False
+
+
+class Sessions(Message, frozen=True, tag="sessions"):
+    sessions: tuple[SessionInfo, ...]
+    cursor: str | None = None
+
+
+class SessionCreated(Message, frozen=True, tag="session_created"):
+    info: SessionInfo
+
+
+class Rulesets(Message, frozen=True, tag="rulesets"):
+    rulesets: tuple[RulesetInfo, ...]
+
+
+class Invitation(Message, frozen=True, tag="invitation"):
+    token: str
+
+
+class Joined(Message, frozen=True, tag="joined"):
+    """The session as it stood at `seq`. Updates follow from `seq + 1`, and catch up to `head`."""
+
+    session: str
+    seat: str
+    role: Role
+    seq: int
+    hash: str
+    head: int
+    view: View
+    actions: tuple[Action, ...]
+    tools: tuple[Action, ...]
+    resume: Literal["fresh", "resumed", "past_head", "wrong_hash"]
+    read_only: bool = False
+
+
+class Update(Message, frozen=True, tag="update"):
+    """One commit, as this seat may see it. `actions` and `tools` are present when they changed."""
+
+    session: str
+    seq: int
+    hash: str
+    events: tuple[Any, ...] = ()
+    narration: tuple[Line, ...] = ()
+    view: ViewPatch | None = None
+    actions: tuple[Action, ...] | None = None
+    tools: tuple[Action, ...] | None = None
+
+
+class Presence(Message, frozen=True, tag="presence"):
+    session: str
+    seats: tuple[str, ...]
+    spectators: int = 0
+
+
+class Moment(Message, frozen=True, tag="moment"):
+    seq: int
+    hash: str
+    view: View
+
+
+class History(Message, frozen=True, tag="history"):
+    commits: tuple[Narrated, ...]
+    head: int
+
+
+class Page(Message, frozen=True, tag="page"):
+    """Lines of a log file, as text: the header comes first when `after` was 0."""
+
+    lines: tuple[str, ...]
+    last: int
+    head: int
+
+
+class Odds(Message, frozen=True, tag="odds"):
+    rows: tuple[OddsRow, ...]
+
+
+class Audited(Message, frozen=True, tag="audited"):
+    report: AuditReport
+
+
+class Stats(Message, frozen=True, tag="stats"):
+    statistics: Statistics
+
+
+class File(Message, frozen=True, tag="file"):
+    filename: str
+    content: bytes

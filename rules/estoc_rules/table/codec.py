@@ -1,0 +1,94 @@
+"""Turns a ruleset's commands, commits and states into JSON and back."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Union
+
+from msgspec import Raw, ValidationError, convert, json
+
+from estoc_protocol.errors import Refusal, invalid
+from estoc_protocol.log import Commit, check_plain
+from estoc_rules.table import (
+    asides,
+    conditions,
+    deadlines,
+    effects,
+    entries,
+    fights,
+    flow,
+    gauges,
+    intents,
+    lifecycle,
+    overrides,
+    prompts,
+    rolls,
+    roster,
+    seats,
+    turns,
+    undo,
+)
+from estoc_rules.table.intents import Intent
+from estoc_rules.table.parts import Command, Event, parts_of
+from estoc_rules.table.records import S, T, X, tag_of
+from estoc_rules.table.ruleset import Ruleset
+from estoc_rules.table.state import State
+
+TABLE_PARTS = parts_of(
+    *(asides, conditions, deadlines, effects, entries, fights, flow, gauges, intents),
+    *(lifecycle, overrides, prompts, rolls, roster, seats, turns, undo),
+)
+
+
+def _union(members: Iterable[Any]) -> Any:
+    return Union[tuple(members)]  # noqa: UP007 - built at run time
+
+
+class Codec:
+    def __init__(self, rules: Ruleset) -> None:
+        parts = (*TABLE_PARTS, *rules.parts)
+        stored = (p for p in parts if issubclass(p, Intent) or not issubclass(p, Command | Event))
+        self._arguments = {S: rules.sheet_type, X: _union(stored), T: rules.options_type}
+        self.commands: dict[str, type[Command]] = {tag_of(p): p for p in parts if issubclass(p, Command)}
+        self.events = {tag_of(p): self._concrete(p) for p in parts if issubclass(p, Event)}
+        if len(self.commands) + len(self.events) != sum(issubclass(p, Command | Event) for p in parts):
+            raise TypeError(f"two commands or two events of {rules.name} have the same tag")
+        self.command_type = _union(self.commands.values())
+        self.event_type = _union(self.events.values())
+        commit: Any = Commit
+        # A replay needs no command, so one that today's rules cannot read does not stop it.
+        self._commits = json.Decoder(commit[Raw, self.event_type])
+        self._states = json.Decoder(self._concrete(State))
+
+    def _concrete(self, kind: Any) -> Any:
+        parameters = getattr(kind, "__parameters__", ())
+        return kind[tuple(self._arguments[p] for p in parameters)] if parameters else kind
+
+    def command(self, plain: Mapping[str, Any]) -> Command:
+        """Read a command from plain JSON data, or refuse it."""
+        tag = plain.get("type")
+        kind = self.commands.get(tag) if isinstance(tag, str) else None
+        if kind is None:
+            known = ", ".join(sorted(name for name, c in self.commands.items() if c.sender != "server"))
+            raise Refusal("invalid", f"a command's `type` is one of: {known}", "type")
+        try:
+            command = convert(plain, kind)
+        except ValidationError as error:
+            raise invalid(error) from None
+        check_plain(plain)
+        return command
+
+    def commit(self, line: bytes) -> Commit[Raw, Event]:
+        """Read a line of the log. An event that these rules do not know fails, with its `seq`."""
+        try:
+            commit: Commit[Raw, Event] = self._commits.decode(line)
+        except ValidationError as error:
+            plain = json.decode(line)
+            seq = plain.get("seq", "?") if isinstance(plain, dict) else "?"
+            raise Refusal("unreadable", f"commit {seq} cannot be read: {error}") from None
+        return commit
+
+    def dump_state(self, state: State) -> bytes:
+        return json.encode(state)
+
+    def load_state(self, data: bytes) -> State:
+        state: State = self._states.decode(data)
+        return state

@@ -1,0 +1,130 @@
+"""`decide` turns a command into a commit; `apply` folds a commit into the state."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.log import Commit
+from estoc_rules.table.codec import Codec
+from estoc_rules.table.deadlines import with_waits
+from estoc_rules.table.flow import advance
+from estoc_rules.table.lifecycle import Disclose, Open, Reseed
+from estoc_rules.table.parts import Command, Event, SessionEvent
+from estoc_rules.table.play import Play
+from estoc_rules.table.prompts import review, run_pushed
+from estoc_rules.table.records import UNDO_MAX
+from estoc_rules.table.ruleset import Ruleset
+from estoc_rules.table.secrets import Viewer
+from estoc_rules.table.seeds import Vault
+from estoc_rules.table.state import BOT, SERVER, Game, Session, State
+from estoc_rules.table.undo import Rewind
+
+REVISION = 1
+"""Of the table's own rules. Raise it whenever the same command could be decided otherwise."""
+
+
+class Stamp(NamedTuple):
+    """What a commit takes from the world outside the game."""
+
+    seat: str
+    id: str
+    at: int
+    salt: str
+    prev: str
+    via: str | None = None
+
+
+class Engine:
+    """A ruleset, ready to play. It keeps no state of its own."""
+
+    def __init__(self, rules: Ruleset) -> None:
+        self.rules = rules
+        self.codec = Codec(rules)
+        self.revision = f"{REVISION}.{rules.revision}"
+        self.initial: State = State(Game(rules.options_type()), Session())
+
+    def recalls(self, state: State, command: Command, seat: str) -> int | None:
+        """The `seq` whose game `decide` must be given as `recalled`, if it needs one."""
+        if not isinstance(command, Rewind):
+            return None
+        _admit(state.session, command, seat)
+        return command.destination(state.session)
+
+    def decide(
+        self, state: State, command: Command, stamp: Stamp, vault: Vault, recalled: Game | None = None
+    ) -> tuple[Commit[Command, Event], State]:
+        """The commit, still to be sealed, and the state after it. A `Refusal` leaves no trace."""
+        play = Play(
+            self.rules, state, _admit(state.session, command, stamp.seat), stamp.salt, vault, recalled
+        )
+        command.decide(play)
+        if command.moves_on:
+            run_pushed(play)
+            review(play, state.game.prompts)
+            advance(play)
+        assert not play.unlogged, f"{command} rolled dice that no event holds"
+        commit = Commit(
+            state.session.seq + 1,
+            stamp.at,
+            stamp.seat,
+            stamp.id,
+            self.revision,
+            stamp.salt,
+            command,
+            tuple(play.events),
+            stamp.prev,
+            stamp.via,
+        )
+        return commit, _concluded(state, play.game, play.session, commit)
+
+
+def apply(state: State, commit: Commit[Any, Event]) -> State:
+    """The reducer. It never rolls, never reads a rule and never refuses."""
+    game, session = state.game, state.session
+    for event in commit.events:
+        if isinstance(event, SessionEvent):
+            session = event.apply_to_session(session)
+        else:
+            game = event.apply(game)
+    return _concluded(state, game, session, commit)
+
+
+def _seeded(events: Iterable[Event]) -> int:
+    return sum([die.source == "seed" for event in events if event.dice for die in event.dice])
+
+
+def _concluded(before: State, game: Game, session: Session, commit: Commit[Any, Event]) -> State:
+    seq, past, future = commit.seq, session.past, session.future
+    if game is not before.game and session.epoch != seq:
+        past, future = (*past[-UNDO_MAX:], seq), ()
+    session = replace(
+        session, seq=seq, dealt=session.dealt + _seeded(commit.events), past=past, future=future
+    )
+    return State(game, with_waits(session, game, commit.at))
+
+
+def viewer_of(session: Session, seat_id: str) -> Viewer:
+    """A seat with the role that the log gives it. One that was never taken only watches."""
+    if seat_id == BOT:
+        return Viewer(BOT, "player")
+    seat = session.seat(seat_id)
+    if seat is not None and seat.removed:
+        raise Refusal("seat_removed", "the GM has removed this seat")
+    return Viewer(seat_id, seat.role if seat else "spectator")
+
+
+def _admit(session: Session, command: Command, seat_id: str) -> Viewer:
+    sender = Viewer(SERVER, "gm") if seat_id == SERVER else viewer_of(session, seat_id)
+    if sender.role == "spectator":
+        raise Refusal("forbidden", "a spectator only watches")
+    if command.sender == "gm" and sender.role != "gm":
+        raise Refusal("forbidden", "only the GM may do that")
+    if command.sender == "server" and seat_id != SERVER:
+        raise Refusal("forbidden", "only the server may do that")
+    if session.closed and not isinstance(command, Disclose | Reseed):
+        raise Refusal("closed", "the session is closed: fork it to play on")
+    if isinstance(command, Open) != (session.seq == 0):
+        raise Refusal("illegal", "a session is opened once, before anything else")
+    return sender

@@ -1,0 +1,155 @@
+"""What a game gives the table. Only the abstract methods are needed; the other hooks do nothing."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+from msgspec import Struct
+
+from estoc_protocol.actions import Action
+from estoc_protocol.errors import Fault
+from estoc_protocol.views import Lang
+from estoc_rules.table.gauges import Gauge
+from estoc_rules.table.intents import Intent
+from estoc_rules.table.menu import Menu
+from estoc_rules.table.play import Play
+from estoc_rules.table.prompts import Order
+from estoc_rules.table.state import Combatant, Effect, Game, Options, Rank
+from estoc_rules.table.wording import Voice, Words
+
+
+class Sample(NamedTuple):
+    """A ready encounter: entries for `add`. Those of the side "heroes" are the players'."""
+
+    entries: tuple[Mapping[str, Any], ...]
+    commands: tuple[Mapping[str, Any], ...] = ()
+    """What the demo's GM plays before the fight starts."""
+
+
+class Ruleset(ABC):
+    """Register an instance under the entry point group `estoc.rulesets`.
+
+    Hooks that are given a `Play` may emit events and push steps. They should roll and ask in steps
+    of their own, which can pause.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    package: ClassVar[str]
+    """The package that holds its `words` folder."""
+    revision: ClassVar[int]
+    """Raise it whenever the same command could be decided otherwise."""
+    sheet_type: ClassVar[type[Struct]]
+    """Characteristics are top-level integers, so that the GM can override them and files hold them."""
+    options_type: ClassVar[type[Options]] = Options
+    parts: ClassVar[tuple[type[Struct], ...]]
+    """Its commands, intents, events, steps, stances and details, each with a tag of its own."""
+    gauge_names: ClassVar[tuple[str, ...]]
+    declares: ClassVar[bool] = False
+    """Everyone declares at the start of a round, rather than choosing when their turn comes."""
+    ranks_each_round: ClassVar[bool] = False
+    stats: ClassVar[tuple[str, ...]] = ()
+    """What a modifier may name, besides "roll"."""
+    states: ClassVar[tuple[str, ...]] = ()
+    """The states that the GM may give with an effect."""
+    orders: ClassVar[tuple[Order, ...]] = ()
+
+    @cached_property
+    def words(self) -> dict[Lang, Words]:
+        return {lang: Words(lang, ("estoc_rules.table", self.package)) for lang in ("fr", "en")}
+
+    @property
+    def stock(self) -> Mapping[str, Mapping[str, Any]]:
+        """Ready sheets as plain data, each under the key of its label."""
+        return {}
+
+    @property
+    @abstractmethod
+    def samples(self) -> Mapping[str, Sample]:
+        """Ready encounters, each under the key of its label. The first is the demo's."""
+
+    @abstractmethod
+    def gauges(self, combatant: Combatant) -> tuple[Gauge, ...]:
+        """Its gauges, life first."""
+
+    @abstractmethod
+    def rank(self, play: Play, combatant: Combatant) -> Rank:
+        """Its place in the order of play. Runs in a step, so it may roll."""
+
+    @abstractmethod
+    def actions(self, game: Game, actor: Combatant, menu: Menu) -> Iterable[Action]:
+        """The intents open to an awaited combatant. Any values within a field's bounds must be legal."""
+
+    @abstractmethod
+    def hurt(self, play: Play, who: str, amount: int, effect: Effect) -> None:
+        """Deal an effect's damage for the round, which nothing soaks. Emit a `Struck` first."""
+
+    @abstractmethod
+    def settle(self, play: Play, who: str) -> None:
+        """Put a combatant in or out of the fight, as fits gauges that the GM has just set."""
+
+    def faults(self, game: Game, sheet: Any) -> Iterable[Fault]:
+        """Everything that makes a well-formed sheet illegal. The GM may admit it all the same."""
+        return ()
+
+    def unplayable(self, game: Game, sheet: Any) -> Iterable[Fault]:
+        """Faults that no one can admit, such as a weapon that does not exist."""
+        return ()
+
+    def summary(self, combatant: Combatant, voice: Voice) -> Iterable[tuple[str, str]]:
+        """Its figures as they stand, as `(label, value)`. They depend on its sheet and effects alone."""
+        return ()
+
+    def shown_states(self, combatant: Combatant) -> Iterable[str]:
+        """States to show besides those of its effects, such as "engaged"."""
+        return ()
+
+    def tools(self, menu: Menu, is_gm: bool, in_fight: bool) -> Iterable[Action]:
+        """Its commands that do not wait for a turn, such as calling for a test."""
+        return ()
+
+    def suggested_intent(self, game: Game, actor: Combatant) -> Intent | None:
+        """The default action of one who has no earlier declaration to repeat."""
+        return None
+
+    def forced_intent(self, game: Game, actor: Combatant) -> Intent | None:
+        """What one does who has no choice, being stunned or in flight."""
+        return None
+
+    def overhears(self, game: Game, observer: Combatant, declarer: Combatant) -> bool:
+        """Whether the observer learns a declaration before all are in."""
+        return False
+
+    def acts(self, combatant: Combatant) -> bool:
+        return combatant.out is None
+
+    def holds_the_field(self, combatant: Combatant) -> bool:
+        """Whether its side is still in the fight for as long as it is."""
+        return combatant.out is None
+
+    def entered(self, play: Play, who: str, given: Mapping[str, int]) -> None:
+        """It has just been added, with its gauges full but for the `given` ones."""
+
+    def left_fight(self, play: Play, who: str) -> None:
+        """It has just gone out of the fight, or is about to be removed."""
+
+    def effect_ended(self, play: Play, who: str | None, effect: Effect) -> None:
+        pass
+
+    def fight_starts(self, play: Play) -> None:
+        pass
+
+    def round_starts(self, play: Play) -> None:
+        pass
+
+    def turn_starts(self, play: Play, actor: Combatant) -> None:
+        pass
+
+    def round_ends(self, play: Play) -> None:
+        """Every turn is over; effects have not yet dealt their damage or run out."""
+
+    def fight_ends(self, play: Play) -> None:
+        """The fight is about to end. Steps pushed here run once it has."""

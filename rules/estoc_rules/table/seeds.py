@@ -1,0 +1,48 @@
+"""Where a session's dice come from."""
+
+from collections.abc import Callable
+from hashlib import sha256
+from typing import Protocol
+
+from estoc_rules.dice import seeded_face
+
+
+class Vault(Protocol):
+    """Holds a session's secret seeds, and knows each by its hash."""
+
+    def deal(self, seed_hash: str, entropy: str, n: int, sides: int) -> int:
+        """The face of die number `n`."""
+
+    def reveal(self, seed_hash: str) -> str:
+        """A seed, in hexadecimal."""
+
+    def fresh(self) -> str:
+        """Make a new seed, and return its hash."""
+
+
+def hash_seed(seed: bytes) -> str:
+    return sha256(seed).hexdigest()
+
+
+def mix_entropy(pool: str, entropy: str) -> str:
+    return sha256((pool + entropy).encode()).hexdigest()
+
+
+class Seeds:
+    """The vault of a session in play. `random_bytes(n)` makes its seeds."""
+
+    def __init__(self, random_bytes: Callable[[int], bytes]) -> None:
+        self.by_hash: dict[str, bytes] = {}
+        self._random_bytes = random_bytes
+
+    def deal(self, seed_hash: str, entropy: str, n: int, sides: int) -> int:
+        return seeded_face(self.by_hash[seed_hash], entropy, n, sides)
+
+    def reveal(self, seed_hash: str) -> str:
+        return self.by_hash[seed_hash].hex()
+
+    def fresh(self) -> str:
+        seed = self._random_bytes(32)
+        seed_hash = hash_seed(seed)
+        self.by_hash[seed_hash] = seed
+        return seed_hash
