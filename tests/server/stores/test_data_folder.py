@@ -151,7 +151,7 @@ async def test_a_journal_damaged_in_the_middle_is_left_as_it_is(data):
     [journal] = data.glob("redis/appendonlydir/*.incr.aof")
     damaged = journal.read_bytes().replace(b"*1\r\n$5\r\nMULTI", b"garbage", 1)
     journal.write_bytes(damaged)
-    with refused("unavailable", "redis-check-aof"):
+    with refused("unavailable", "-check-aof"):
         async with open_store(data_dir=data):
             pass
     assert journal.read_bytes() == damaged

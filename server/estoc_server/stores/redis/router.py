@@ -75,14 +75,11 @@ class Router:
     async def call_many(self, requests: Sequence[Request]) -> list[Any]:
         """The reply or the `Refusal` of each request. Those for the first one's primary share a trip."""
         try:
-            address = await self._owner(requests[0].slot)
-            replies = await self._exchange(address, requests)
+            replies = await self._exchange(await self._owner(requests[0].slot), requests)
         except (NotSent, NoAnswer) as error:
             return [self._refusal(error, request) for request in requests]
         failed = [index for index, reply in enumerate(replies) if isinstance(reply, Exception)]
         if failed:
-            if isinstance(replies[failed[0]], ReadOnlyError):
-                self._hang_up(address)
             mended = await asyncio.gather(*(self._follow(requests[i], replies[i]) for i in failed))
             for index, reply in zip(failed, mended, strict=True):
                 replies[index] = reply
@@ -164,6 +161,8 @@ class Router:
         if waits:
             commands.append(("WAIT", self.wait_replicas, REPLICA_WAIT_MS))
         replies = await (await self._link(address, durable=durable)).send(commands)
+        if isinstance(replies[0], ReadOnlyError):
+            self._hang_up(address)
         if waits:
             copies = replies.pop()
             if isinstance(copies, RedisError) or copies < self.wait_replicas:
