@@ -26,8 +26,10 @@ class ScriptedSeeds(Seeds):
     """Deals the faces of `script` while there is one. Such dice do not pass an audit."""
 
     script: Script | None = None
+    dealt = 0
 
     def deal(self, seed_hash: str, entropy: str, n: int, sides: int) -> int:
+        self.dealt += 1
         if self.script is None:
             return super().deal(seed_hash, entropy, n, sides)
         return self.script(sides, 1)[0]

@@ -1,0 +1,215 @@
+"""The suite that any ruleset must pass: random legal fights, checked at every commit."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from msgspec import json
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.log import canonical, check_plain, hash_of, seal
+from estoc_protocol.views import Lang, View, patched
+from estoc_rules.table import bots
+from estoc_rules.table.engine import Engine, Stamp, apply, viewer_of
+from estoc_rules.table.entries import HEROES
+from estoc_rules.table.feed import Change
+from estoc_rules.table.local import LocalTable
+from estoc_rules.table.parts import Command
+from estoc_rules.table.records import total
+from estoc_rules.table.rolls import Tested
+from estoc_rules.table.ruleset import Ruleset
+from estoc_rules.table.secrets import Viewer, sees
+from estoc_rules.table.state import BOT, State
+from estoc_rules.table.tools import tools
+
+COMMANDS_MAX = 3000
+MEDDLING_COMMANDS = 60
+"""The GM meddles only this long, so that the fight can then be expected to end."""
+
+_SEATS: dict[str, Lang] = {"gm": "en", "ann": "fr", "bob": "en", "watcher": "fr"}
+_SECRET_NAME = "Zyxwv"
+_TOO_DRASTIC = ("close", "remove_seat", "end_fight")
+
+
+class NonConformance(AssertionError):
+    """The ruleset broke a promise that the server and the clients rely on."""
+
+
+def check_ruleset(ruleset: str | Engine, seed: int, sample: str | None = None) -> LocalTable:
+    """Play one of the ruleset's samples to its end, or raise `NonConformance`. Returns the table.
+
+    Seeds differ in options, secrets and physical dice; with an odd one, the GM also meddles.
+    """
+    table = LocalTable(ruleset, players=("ann", "bob"), seed=seed)
+    names = list(table.rules.samples)
+    with _all_worded(table.rules):
+        _Trial(table).run(sample or names[seed // 2 % len(names)], meddling=seed % 2 == 1)
+    return table
+
+
+def _require(condition: object, promise: str) -> None:
+    if not condition:
+        raise NonConformance(promise)
+
+
+@contextmanager
+def _all_worded(rules: Ruleset) -> Iterator[None]:
+    french, english = rules.words["fr"], rules.words["en"]
+    for section in french.sections | english.sections:
+        lone = set(french.sections.get(section, ())) ^ set(english.sections.get(section, ()))
+        _require(not lone, f"[{section}] {sorted(lone)} must be worded in both languages")
+    missing: set[str] = set()
+    french.missing = english.missing = missing
+    try:
+        for key in (*rules.stock, *rules.samples, *rules.stats, *rules.states, *rules.gauge_names):
+            french.label(key)
+        yield
+    finally:
+        french.missing = english.missing = None
+    _require(not missing, f"there is no wording for {sorted(missing)}")
+
+
+class _Trial:
+    def __init__(self, table: LocalTable) -> None:
+        self.table = table
+        self.codec = table.engine.codec
+        self.random = table.random
+        self.replayed: State = table.state
+        self.views: dict[str, View] = {seat: table.view(seat, lang) for seat, lang in _SEATS.items()}
+
+    def run(self, sample: str, meddling: bool) -> None:
+        self._set_up(sample)
+        for played in range(COMMANDS_MAX):
+            if self.table.game.fight is None and not self.table.game.prompts:
+                return
+            if meddling and played < MEDDLING_COMMANDS and self.random.random() < 0.3:
+                self._meddle()
+            else:
+                self._play_a_legal_action(wildly=played < MEDDLING_COMMANDS)
+        raise NonConformance(f"the fight did not end within {COMMANDS_MAX} commands")
+
+    def _set_up(self, name: str) -> None:
+        random, sample = self.random, self.table.rules.samples[name]
+        options = {"turn_by_turn": random.random() < 0.4, "veil_enemies": random.random() < 0.4}
+        self._send({"type": "set_options", "options": options})
+        owners = iter(["ann", "bob", BOT] * len(sample.entries))
+        entries = [{**e, "owner": next(owners)} if e.get("side") == HEROES else e for e in sample.entries]
+        self._send({"type": "add", "entries": entries})
+        if random.random() < 0.5:
+            foe = next(entry for entry in sample.entries if entry.get("side") != HEROES)
+            lurker = {**foe, "id": None, "count": 1, "name": _SECRET_NAME, "visibility": "hidden"}
+            self._send({"type": "add", "entries": [lurker]})
+        for seat in ("gm", "ann"):
+            if random.random() < 0.25:
+                self._send({"type": "allow_physical_dice", "seat": seat})
+        for command in (*sample.commands, {"type": "start_fight"}):
+            self._send(command)
+            while self.table.game.prompts:
+                self._play_a_legal_action(wildly=False)
+
+    def _play_a_legal_action(self, wildly: bool) -> None:
+        table, random = self.table, self.random
+        offers = {seat: table.actions(seat, _SEATS.get(seat, "en")) for seat in table.seats()}
+        due = [seat for seat, actions in offers.items() if any(action.awaited for action in actions)]
+        _require(due, f"the fight is stuck at seq {table.state.session.seq}: no seat is awaited")
+        seat = random.choice(due)
+        view, actions = table.view(seat), offers[seat]
+        for action in random.sample(actions, min(3, len(actions))):
+            command = bots.fill(view, action, random)
+            try:
+                self._decide(table.state, self.codec.command(command), seat)
+            except Refusal as refusal:
+                raise NonConformance(f"the legal action {command} was refused: {refusal}") from refusal
+        choice = None if wildly and random.random() < 0.3 else bots.choose(view, actions, random)
+        if choice is None:
+            action = random.choice(actions)
+            choice = bots.fill(view, action, random)
+            for field in action.fields:
+                if field.kind == "faces" and field.count:
+                    choice[field.name] = bots.any_value(view, field, random)
+        self._send(choice, seat)
+        self._send_or_be_refused(choice, random.choice(["watcher", seat]), legal=False)
+
+    def _meddle(self) -> None:
+        table, random = self.table, self.random
+        offered = tools(table.rules, table.state, "gm", "en")
+        tool = random.choice([tool for tool in offered if tool.command["type"] not in _TOO_DRASTIC])
+        view = table.view()
+        command = bots.fill(view, tool, random, habit=0.9)
+        for field in tool.fields:
+            if field.name in ("value", "change", "add"):
+                command[field.name] = random.randint(-6, 12)
+            elif field.optional and field.kind != "text" and random.random() < 0.3:
+                command[field.name] = field.default or bots.any_value(view, field, random)
+        if command["type"] == "add_effect" and random.random() < 0.5:
+            command["damage"] = "1d4"
+        self._send_or_be_refused(command, "gm", legal=True)
+
+    def _send_or_be_refused(self, command: Mapping[str, Any], seat: str, legal: bool) -> None:
+        table = self.table
+        before = self.codec.dump_state(table.state), table.seeds.dealt
+        try:
+            if legal:
+                self._send(command, seat)
+            else:
+                self._decide(table.state, self.codec.command(command), seat)
+                raise NonConformance(f"{command} was accepted a second time, from {seat}")
+        except Refusal:
+            after = self.codec.dump_state(table.state), table.seeds.dealt
+            _require(after == before, f"refusing {command} changed the state or used a die")
+
+    def _decide(self, state: State, command: Command, seat: str, stamp: Stamp | None = None) -> bytes:
+        engine = self.table.engine
+        seq = engine.recalls(state, command, seat)
+        recalled = self.table.states[seq].game if seq else None
+        commit, _ = engine.decide(
+            state, command, stamp or Stamp(seat, "", 0, "", ""), self.table.seeds, recalled
+        )
+        return seal(commit)
+
+    def _send(self, command: Mapping[str, Any], seat: str = "gm") -> None:
+        self.table.send(command, seat)
+        change = self.table.change()
+        self._check_log(change, self.table.lines[-1])
+        self._check_feeds(change)
+
+    def _check_log(self, change: Change, line: bytes) -> None:
+        commit, at = change.commit, f"at seq {change.commit.seq}"
+        plain = json.decode(line)
+        check_plain(plain)
+        _require(plain.pop("hash") == hash_of(plain), f"{at}, the hash is not that of the line")
+        stored = self.codec.commit(line)
+        self.replayed = apply(self.replayed, stored)
+        _require(self.replayed == change.after, f"{at}, the replay differs from the live state")
+        snapshot = self.codec.load_state(self.codec.dump_state(change.before))
+        _require(apply(snapshot, stored) == change.after, f"{at}, the replay from a snapshot differs")
+        if plain["command"]["type"] != "disclose":
+            stamp = Stamp(commit.seat, commit.id, commit.at, commit.salt, commit.prev)
+            again = self._decide(snapshot, self.codec.command(plain["command"]), commit.seat, stamp)
+            _require(again == line, f"{at}, the command is decided otherwise from a snapshot")
+        for event in commit.events:
+            if isinstance(event, Tested) and event.terms:
+                _require(total(event.terms) == event.score, f"{at}, the terms of {event} do not add up")
+
+    def _check_feeds(self, change: Change) -> None:
+        table, at = self.table, f"at seq {change.commit.seq}"
+        for seat, lang in _SEATS.items():
+            viewer = viewer_of(change.after.session, seat)
+            news, view = change.news(viewer, lang), table.view(seat, lang)
+            self.views[seat] = patched(self.views[seat], news.view) if news.view else self.views[seat]
+            _require(self.views[seat] == view, f"{at}, the patched view of {seat} is not its view")
+            told = canonical((news, view, table.actions(seat, lang))).decode()
+            for secret in _secrets(change, viewer):
+                _require(secret not in told, f"{at}, {seat} is told of the hidden {secret!r}: {told}")
+        change.narration(Viewer("gm", "gm"), "fr")
+
+
+def _secrets(change: Change, viewer: Viewer) -> Iterator[str]:
+    """The ids and tell-tale names of those who are hidden from the viewer all through a commit."""
+    before, after = change.before.game.combatants, change.after.game.combatants
+    known = [c for c in (*before.values(), *after.values()) if sees(viewer, c)]
+    for who, combatant in (before | after).items():
+        if all(other.id != who for other in known):
+            yield f'"{who}"'
+            if combatant.name == _SECRET_NAME:
+                yield _SECRET_NAME
