@@ -61,6 +61,20 @@ async def test_only_commits_that_waited_for_a_replica_survive_a_failover(replica
         assert await careful.append(session, entry(3, "b")) == APPENDED
 
 
+async def test_another_nodes_commit_is_not_confirmed_by_a_replica_that_lags(replicated, monkeypatch):
+    async with open_store(replicated.url, wait_replicas=1) as careful, open_store(replicated.url) as hasty:
+        session = await started(careful, 2)
+        [replica] = replicated.replicas
+        # It stays connected, with all that the careful node wrote: a bare WAIT would count it.
+        replica.pause()
+        await hasty.append(session, entry(3))
+        monkeypatch.setattr(router, "REPLICA_WAIT_MS", 100)
+        with refused("outcome_unknown", "replicas"):
+            await careful.confirm(session, head(3))
+        replica.resume()
+        assert await eventually(lambda: careful.confirm(session, head(3)))
+
+
 async def test_a_dead_sentinel_is_passed_over_and_a_wrong_name_is_told(tmp_path):
     with Replicated(tmp_path, replicas=0, sentinels=2, down_after_ms=60_000) as replicated:
         replicated.sentinels[0].kill()
