@@ -1,1 +1,27 @@
 """The Python SDK."""
+
+from estoc_client.blocking import BlockingClient, BlockingSession, BlockingTable
+from estoc_client.client import Client
+from estoc_client.following import follow_all
+from estoc_client.notices import Ended, Feed, LostTail, Notice, Offline
+from estoc_client.session import Session
+from estoc_client.table import Table
+from estoc_protocol.errors import Refusal
+from estoc_protocol.wire import Receipt
+
+__all__ = [
+    "BlockingClient",
+    "BlockingSession",
+    "BlockingTable",
+    "Client",
+    "Ended",
+    "Feed",
+    "LostTail",
+    "Notice",
+    "Offline",
+    "Receipt",
+    "Refusal",
+    "Session",
+    "Table",
+    "follow_all",
+]

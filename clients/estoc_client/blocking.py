@@ -1,0 +1,199 @@
+"""The client for programs with no event loop, such as Django's and Flask's. Threads may share one."""
+
+import asyncio
+import os
+import threading
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Mapping
+from functools import wraps
+from ssl import SSLContext
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
+
+from estoc_client.client import Client
+from estoc_client.following import follow_all
+from estoc_client.notices import Notice
+from estoc_client.session import Session
+from estoc_client.table import Table
+from estoc_protocol import wire
+from estoc_protocol.views import Lang, Role
+
+P = ParamSpec("P")
+R = TypeVar("R")
+T = TypeVar("T")
+
+
+class _Loop:
+    """An event loop in a thread of its own, which keeps the connection alive between calls."""
+
+    def __init__(self) -> None:
+        self.pid = os.getpid()
+        started = threading.Event()
+        self._thread = threading.Thread(target=asyncio.run, args=[self._serve(started)], daemon=True)
+        self._thread.start()
+        started.wait()
+
+    async def _serve(self, started: threading.Event) -> None:
+        self._loop, self._stopping = asyncio.get_running_loop(), asyncio.Event()
+        started.set()
+        await self._stopping.wait()
+
+    def run(self, work: Coroutine[Any, Any, R], timeout_seconds: float | None = None) -> R:
+        if not self._thread.is_alive():
+            work.close()
+            raise RuntimeError(
+                "its client is closed, or belongs to the process that this one was forked from"
+            )
+        future = asyncio.run_coroutine_threadsafe(asyncio.wait_for(work, timeout_seconds), self._loop)
+        try:
+            return future.result()
+        finally:
+            future.cancel()
+
+    def iterate(self, items: AsyncIterator[R]) -> Iterator[R]:
+        async def following() -> R | None:
+            return await anext(items, None)
+
+        while self._thread.is_alive() and (item := self.run(following())) is not None:
+            yield item
+
+    def stop(self) -> None:
+        self._loop.call_soon_threadsafe(self._stopping.set)
+        self._thread.join()
+
+
+class _Twin(Generic[T]):
+    def _bound(self) -> tuple[_Loop, T]:
+        raise NotImplementedError
+
+
+def _blocking(
+    method: Callable[Concatenate[T, P], Coroutine[Any, Any, R]],
+) -> Callable[Concatenate[_Twin[Any], P], R]:
+    @wraps(method)
+    def call(twin: _Twin[Any], /, *args: P.args, **kwargs: P.kwargs) -> R:
+        loop, target = twin._bound()
+        # By name, so that a table's override is found.
+        result: R = loop.run(getattr(target, method.__name__)(*args, **kwargs))
+        return result
+
+    return call
+
+
+class BlockingSession(_Twin[Session]):
+    def __init__(self, loop: _Loop, session: Session) -> None:
+        self.id = session.id
+        self._loop = loop
+        self._session = session
+
+    def _bound(self) -> tuple[_Loop, Session]:
+        return self._loop, self._session
+
+    send = _blocking(Session.send)
+    invite = _blocking(Session.invite)
+    seek = _blocking(Session.seek)
+    history = _blocking(Session.history)
+    export = _blocking(Session.export)
+    fork = _blocking(Session.fork)
+    delete = _blocking(Session.delete)
+    odds = _blocking(Session.odds)
+    audit = _blocking(Session.audit)
+    stats = _blocking(Session.stats)
+    import_roster = _blocking(Session.import_roster)
+    export_roster = _blocking(Session.export_roster)
+
+
+class BlockingTable(BlockingSession):
+    """It has the attributes of a `Table`, which are kept up to date in the background."""
+
+    def __init__(self, loop: _Loop, table: Table) -> None:
+        super().__init__(loop, table)
+        self._table = table
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._table, name)
+
+    leave = _blocking(Table.leave)
+
+    def until(self, condition: Callable[[], object], timeout_seconds: float | None = None) -> None:
+        """Raises `TimeoutError`. The condition runs in the client's thread, so it must not call the client."""
+        self._loop.run(self._table.until(condition), timeout_seconds)
+
+    def reach(self, seq: int, timeout_seconds: float | None = None) -> None:
+        self._loop.run(self._table.reach(seq), timeout_seconds)
+
+    def feed(self) -> Iterator[Notice]:
+        async def opened() -> AsyncIterator[Notice]:
+            return self._table.feed()
+
+        return self._loop.iterate(self._loop.run(opened()))
+
+
+class BlockingClient(_Twin[Client]):
+    """`Client`, without `await`. It connects at its first use, and again in a forked worker."""
+
+    def __init__(
+        self,
+        url: str,
+        token: str | Callable[[], str] | None = None,
+        *,
+        lang: Lang = "en",
+        patience_seconds: float | None = 60,
+        ssl: SSLContext | None = None,
+    ) -> None:
+        self._new_client = lambda: Client(url, token, lang=lang, patience_seconds=patience_seconds, ssl=ssl)
+        self._new_client()  # A bad link fails here, rather than in the first web request.
+        self._lock = threading.Lock()
+        self._running: tuple[_Loop, Client] | None = None
+
+    def __enter__(self) -> Self:
+        self._bound()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _bound(self) -> tuple[_Loop, Client]:
+        with self._lock:
+            if self._running is None or self._running[0].pid != os.getpid():
+                loop, client = _Loop(), self._new_client()
+                try:
+                    loop.run(client.connect())
+                except BaseException:
+                    loop.stop()
+                    raise
+                self._running = loop, client
+            return self._running
+
+    def close(self) -> None:
+        with self._lock:
+            running, self._running = self._running, None
+        if running is not None and running[0].pid == os.getpid():
+            loop, client = running
+            loop.run(client.close())
+            loop.stop()
+
+    @property
+    def welcome(self) -> wire.Welcome:
+        return self._bound()[1].welcome
+
+    rulesets = _blocking(Client.rulesets)
+    create = _blocking(Client.create)
+    sessions = _blocking(Client.sessions)
+
+    def session(self, session: str) -> BlockingSession:
+        loop, client = self._bound()
+        return BlockingSession(loop, client.session(session))
+
+    def join(
+        self,
+        session: str | None = None,
+        *,
+        seat: str | None = None,
+        role: Role | None = None,
+        name: str | None = None,
+    ) -> BlockingTable:
+        loop, client = self._bound()
+        return BlockingTable(loop, loop.run(client.join(session, seat=seat, role=role, name=name)))
+
+    def follow_all(self, receipts: Mapping[str, wire.Receipt] | None = None) -> Iterator[Notice]:
+        loop, client = self._bound()
+        return loop.iterate(follow_all(client, receipts))

@@ -1,0 +1,192 @@
+"""The async client: one connection, and any number of sessions on it."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable, Mapping
+from secrets import token_hex
+from ssl import SSLContext
+from typing import Any, Self
+
+from estoc_client.channel import new_id
+from estoc_client.connection import Connection
+from estoc_client.links import read_link
+from estoc_client.notices import Feed
+from estoc_client.session import Session
+from estoc_client.table import Table
+from estoc_protocol import wire
+from estoc_protocol.errors import Refusal
+from estoc_protocol.views import Lang, Role
+
+
+class _Switchboard:
+    """Hands what the connection hears to the table that it is about."""
+
+    def __init__(self) -> None:
+        self.tables: dict[str, Table] = {}
+        self.followers: list[asyncio.Queue[wire.SessionInfo | None]] = []
+
+    def hear(self, message: wire.Message) -> None:
+        if isinstance(message, wire.SessionCreated):
+            self._announce(message.info)
+        elif isinstance(message, wire.Update | wire.Presence | wire.Joined | wire.Error):
+            table = self.tables.get(message.session or "")
+            if table is not None and table.ended is None:
+                table.hear(message)
+
+    def lost(self, reason: str) -> None:
+        for table in self.open_tables():
+            table.lose(reason)
+
+    def regained(self) -> None:
+        for table in self.open_tables():
+            table.resume()
+        self._announce(None)
+
+    def ended(self, refusal: Refusal) -> None:
+        for table in self.open_tables():
+            table.end(None if refusal.code == "closed" else refusal)
+        self._announce(None)
+
+    def open_tables(self) -> list[Table]:
+        self.tables = {session: table for session, table in self.tables.items() if table.ended is None}
+        return list(self.tables.values())
+
+    def _announce(self, info: wire.SessionInfo | None) -> None:
+        for follower in self.followers:
+            follower.put_nowait(info)
+
+
+class Client:
+    """Use it as `async with Client(link) as client`.
+
+    `token` stands in for the link's. If it is a function, it is called for each new connection, so
+    tokens may be short-lived. A request is sent again until `patience_seconds` have passed, and then
+    raises a `Refusal`: `outcome_unknown` if it may have been carried out, else `unavailable`.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        token: str | Callable[[], str] | None = None,
+        *,
+        lang: Lang = "en",
+        patience_seconds: float | None = 60,
+        ssl: SSLContext | None = None,
+    ) -> None:
+        self._link = read_link(url)
+        given = token or self._link.token
+        if given is None:
+            raise Refusal("unauthenticated", "the link has no token: it should end with #token=...", "url")
+        mint = given if callable(given) else lambda: given
+        self._board = _Switchboard()
+        self._connection = Connection(self._link.socket_url, mint, lang, ssl, patience_seconds, self._board)
+        self._ask = self._connection.ask
+
+    async def __aenter__(self) -> Self:
+        await self.connect()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def connect(self) -> None:
+        await self._connection.open()
+
+    async def close(self) -> None:
+        await self._connection.close()
+
+    @property
+    def welcome(self) -> wire.Welcome:
+        """Who the server takes this client for."""
+        if self._connection.welcome is None:
+            raise RuntimeError("the client is not connected: use `async with Client(...)`")
+        return self._connection.welcome
+
+    async def rulesets(self) -> tuple[wire.RulesetInfo, ...]:
+        return (await self._ask(wire.ListRulesets(new_id()), wire.Rulesets)).rulesets
+
+    async def create(
+        self,
+        ruleset: str,
+        *,
+        title: str | None = None,
+        options: Mapping[str, Any] | None = None,
+        sample: str | None = None,
+        external_id: str | None = None,
+        metadata: str | None = None,
+    ) -> wire.Created:
+        """Make a session. One `external_id` makes one session, however often it is sent."""
+        request = wire.Create(new_id(), ruleset, title, dict(options or {}), sample, external_id, metadata)
+        return await self._ask(request, wire.Created)
+
+    async def sessions(self, query: str | None = None) -> list[wire.SessionInfo]:
+        """All the tenant's sessions, or those that match, oldest first."""
+        found: list[wire.SessionInfo] = []
+        cursor = None
+        while True:
+            page = await self._ask(wire.ListSessions(new_id(), query, cursor, 500), wire.Sessions)
+            found += page.sessions
+            if (cursor := page.cursor) is None:
+                return found
+
+    def session(self, session: str) -> Session:
+        """A session to ask things of, without following it."""
+        return Session(self._connection, session)
+
+    async def join(
+        self,
+        session: str | None = None,
+        *,
+        after: wire.Receipt | None = None,
+        feed: Feed | None = None,
+        seat: str | None = None,
+        role: Role | None = None,
+        name: str | None = None,
+        entropy: str | None = None,
+    ) -> Table:
+        """Follow a session, by default the token's, and return once caught up with it.
+
+        `feed` is given every notice from the first, and so each commit `after` a receipt.
+        """
+        session = session or self.welcome.session or self._link.session
+        if session is None:
+            raise Refusal("invalid", "this token is not for one session: name the one to join", "session")
+        if (twin := self._board.tables.get(session)) and twin.ended is None:
+            raise Refusal("conflict", "this client follows that session already", "session")
+        entropy = token_hex(16) if entropy is None else entropy
+        request = wire.Join(new_id(), session, after, entropy, seat, role, name)
+        table = self._board.tables[session] = Table(self._connection, request, feed)
+        table.resume()
+        try:
+            async with asyncio.timeout(self._connection.patience_seconds):
+                await table.started()
+            await table.until(lambda: True)
+        except BaseException as error:
+            table.end(None)
+            self._board.open_tables()
+            if isinstance(error, TimeoutError):
+                raise Refusal("unavailable", "the server did not open the session in time") from None
+            raise
+        return table
+
+    async def announcements(self) -> AsyncGenerator[wire.SessionInfo, None]:
+        """Every session of the tenant, then each new one. After a disconnection, all of them again."""
+        news: asyncio.Queue[wire.SessionInfo | None] = asyncio.Queue()
+        self._board.followers.append(news)
+        try:
+            while True:
+                try:
+                    # In this order, a session made in between is seen twice rather than never.
+                    await self._ask(wire.Follow(new_id()), wire.Done)
+                    listed = await self.sessions()
+                except Refusal as refusal:
+                    if refusal.code == "closed":
+                        return
+                    if refusal.code != "unavailable":
+                        raise
+                    continue
+                for known in listed:
+                    yield known
+                while (info := await news.get()) is not None:
+                    yield info
+        finally:
+            self._board.followers.remove(news)

@@ -1,0 +1,183 @@
+"""A connection that outlives its sockets: it reconnects, and asks again what was not answered."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from random import uniform
+from ssl import SSLContext
+from typing import Protocol, TypeVar
+
+from estoc_client.channel import Channel, Dropped, new_id
+from estoc_protocol import wire
+from estoc_protocol.errors import Refusal
+from estoc_protocol.views import Lang
+
+A = TypeVar("A", bound=wire.Message)
+
+PASSING = ("unavailable", "outcome_unknown", "rate_limited")
+"""The refusals that mean "try again"."""
+DELAY_SECONDS_MIN = 0.05
+DELAY_SECONDS_MAX = 3.0
+
+_WRITES = (wire.Submit, wire.ImportRoster, wire.Create, wire.Fork, wire.Delete)
+
+
+class Owner(Protocol):
+    """What a connection tells its client."""
+
+    def hear(self, message: wire.Message) -> None: ...
+
+    def lost(self, reason: str) -> None: ...
+
+    def regained(self) -> None: ...
+
+    def ended(self, refusal: Refusal) -> None: ...
+
+
+def delays() -> Iterator[float]:
+    """Doubling, with jitter, so that a restarted server is not met by all its clients at once."""
+    ceiling = DELAY_SECONDS_MIN
+    while True:
+        yield uniform(ceiling / 2, ceiling)
+        ceiling = min(ceiling * 2, DELAY_SECONDS_MAX)
+
+
+def _safe_twice(request: wire.Request) -> bool:
+    if isinstance(request, wire.Create):
+        return request.external_id is not None
+    return not isinstance(request, wire.Fork | wire.Delete)
+
+
+class Connection:
+    def __init__(
+        self,
+        url: str,
+        token: Callable[[], str],
+        lang: Lang,
+        ssl: SSLContext | None,
+        patience_seconds: float | None,
+        owner: Owner,
+    ) -> None:
+        self.patience_seconds = patience_seconds
+        self.welcome: wire.Welcome | None = None
+        self._url = url
+        self._token = token
+        self._lang: Lang = lang
+        self._ssl = ssl
+        self._owner = owner
+        self._channel: Channel | None = None
+        self._settled = asyncio.Event()
+        """Set while there is a channel, and for good once there will never be another."""
+        self._end: Refusal | None = None
+        self._keeper: asyncio.Task[None] | None = None
+
+    @property
+    def online(self) -> bool:
+        return self._channel is not None
+
+    async def open(self) -> None:
+        """The first attempt is the only one: a wrong address should fail, not hang."""
+        try:
+            channel = await self._greeted()
+        except Dropped as dropped:
+            raise Refusal("unavailable", str(dropped)) from None
+        self._end, self._channel = None, channel
+        self._settled.set()
+        self._keeper = asyncio.create_task(self._keep(channel))
+
+    async def close(self) -> None:
+        channel, keeper = self._channel, self._keeper
+        self._finish(Refusal("closed", "the client is closed"))
+        if keeper is not None:
+            keeper.cancel()
+            await asyncio.wait([keeper])
+        if channel is not None:
+            await channel.close()
+
+    async def channel(self) -> Channel:
+        """The open channel, once there is one."""
+        if self._keeper is None:
+            raise RuntimeError("the client is not connected: use `async with Client(...)`")
+        while self._channel is None:
+            if self._end is not None:
+                raise self._end
+            await self._settled.wait()
+        return self._channel
+
+    async def ask(self, request: wire.Request, kind: type[A]) -> A:
+        """Send a request, under the same id, until it has a final answer or patience runs out."""
+        in_doubt, cause, waits = False, "the server did not answer", delays()
+        try:
+            async with asyncio.timeout(self.patience_seconds):
+                while True:
+                    channel = await self.channel()
+                    doubted_before, in_doubt = in_doubt, isinstance(request, _WRITES)
+                    try:
+                        answer = await channel.ask(request)
+                    except Dropped as dropped:
+                        cause = str(dropped)
+                    except Refusal as refusal:
+                        if refusal.code not in PASSING:
+                            raise
+                        in_doubt, cause = doubted_before or refusal.code == "outcome_unknown", refusal.message
+                    else:
+                        if not isinstance(answer, kind):
+                            raise Refusal("unreadable", f"the server's answer is not a {kind.__name__}")
+                        return answer
+                    if in_doubt and not _safe_twice(request):
+                        break
+                    await asyncio.sleep(next(waits))
+        except TimeoutError:
+            pass
+        if in_doubt:
+            raise Refusal("outcome_unknown", f"request {request.id} may have been carried out: {cause}")
+        raise Refusal("unavailable", cause)
+
+    async def _greeted(self) -> Channel:
+        channel = await Channel.open(self._url, self._ssl, self._owner.hear)
+        try:
+            async with asyncio.timeout(10):
+                welcome = await channel.ask(wire.Hello(new_id(), self._token(), self._lang))
+        except BaseException as error:
+            await channel.close()
+            if isinstance(error, TimeoutError):
+                raise Dropped(f"{self._url} does not answer as Estoc does") from None
+            raise
+        assert isinstance(welcome, wire.Welcome)
+        self.welcome = welcome
+        return channel
+
+    async def _keep(self, channel: Channel) -> None:
+        try:
+            while True:
+                reason = await channel.ended()
+                self._channel = None
+                self._settled.clear()
+                self._owner.lost(reason)
+                channel = self._channel = await self._reopened()
+                # The rejoins are started first, so that they go out before the commands that were waiting.
+                self._owner.regained()
+                self._settled.set()
+        except Refusal as refusal:
+            self._finish(refusal)
+        except Exception as error:
+            self._finish(Refusal("internal", f"the client stopped: {error!r}"))
+            await channel.close()
+            raise
+
+    async def _reopened(self) -> Channel:
+        waits = delays()
+        while True:
+            await asyncio.sleep(next(waits))
+            try:
+                return await self._greeted()
+            except Dropped:
+                pass
+            except Refusal as refusal:
+                if refusal.code not in (*PASSING, "limit"):
+                    raise
+
+    def _finish(self, refusal: Refusal) -> None:
+        if self._end is None:
+            self._end, self._channel = refusal, None
+            self._settled.set()
+            self._owner.ended(refusal)

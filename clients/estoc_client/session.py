@@ -1,0 +1,86 @@
+"""The requests about one session."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
+
+from msgspec import Struct, to_builtins
+
+from estoc_client.channel import new_id
+from estoc_client.connection import Connection
+from estoc_protocol import wire
+from estoc_protocol.reports import AuditReport, OddsRow, Statistics
+from estoc_protocol.views import Role
+
+Command = Mapping[str, Any] | Struct
+"""Plain data, or one of a ruleset's typed commands."""
+
+
+def _plain(command: Command) -> dict[str, Any]:
+    return dict(to_builtins(command) if isinstance(command, Struct) else command)
+
+
+class Session:
+    """A session that is not followed. Each method raises the server's `Refusal`."""
+
+    def __init__(self, connection: Connection, session: str) -> None:
+        self.id = session
+        self._connection = connection
+        self._ask = connection.ask
+
+    async def send(self, command: Command, *, seat: str | None = None, id: str | None = None) -> wire.Update:
+        """Play a command, for `seat` if this is a service. One `id` is never carried out twice."""
+        return await self._commit(wire.Submit(id or new_id(), self.id, _plain(command), seat))
+
+    async def invite(
+        self, seat: str, role: Role = "player", *, name: str | None = None, ttl_seconds: int = 30 * 86400
+    ) -> str:
+        """A token for a seat."""
+        request = wire.Invite(new_id(), self.id, seat, role, name, ttl_seconds)
+        return (await self._ask(request, wire.Invitation)).token
+
+    async def seek(self, seq: int | None = None, *, seat: str | None = None) -> wire.Moment:
+        """The view at a past commit, or at the head."""
+        return await self._ask(wire.Seek(new_id(), self.id, seq, seat), wire.Moment)
+
+    async def history(self, after: int = 0, *, limit: int = 100, seat: str | None = None) -> wire.History:
+        """The narration of the commits that follow `after`."""
+        return await self._ask(wire.ReadHistory(new_id(), self.id, after, limit, seat), wire.History)
+
+    async def export(self) -> bytes:
+        """The whole log as this seat may read it, as a file for `estoc audit`."""
+        page = await self._ask(wire.Export(new_id(), self.id), wire.Page)
+        lines = list(page.lines)
+        while page.last < page.head:
+            page = await self._ask(wire.Export(new_id(), self.id, page.last, page.head), wire.Page)
+            lines += page.lines
+        return "".join(f"{line}\n" for line in lines).encode()
+
+    async def fork(self, seq: int, *, title: str | None = None) -> wire.Created:
+        return await self._ask(wire.Fork(new_id(), self.id, seq, title), wire.Created)
+
+    async def delete(self) -> None:
+        await self._ask(wire.Delete(new_id(), self.id), wire.Done)
+
+    async def odds(self, command: Command, *, seat: str | None = None) -> tuple[OddsRow, ...]:
+        """The exact odds of an action. Leave its split out to get a row for each."""
+        return (await self._ask(wire.AskOdds(new_id(), self.id, _plain(command), seat), wire.Odds)).rows
+
+    async def audit(self, head: str | None = None) -> AuditReport:
+        """The server's own audit. To trust no one, run `estoc audit` on an export."""
+        return (await self._ask(wire.AskAudit(new_id(), self.id, head), wire.Audited)).report
+
+    async def stats(self) -> Statistics:
+        return (await self._ask(wire.AskStats(new_id(), self.id), wire.Stats)).statistics
+
+    async def import_roster(
+        self, filename: str, content: bytes, *, admit: bool = False, id: str | None = None
+    ) -> wire.Update:
+        return await self._commit(wire.ImportRoster(id or new_id(), self.id, filename, content, admit))
+
+    async def export_roster(
+        self, format: Literal["json", "yaml", "csv", "xlsx"] = "yaml", members: Iterable[str] = ()
+    ) -> wire.File:
+        return await self._ask(wire.ExportRoster(new_id(), self.id, format, tuple(members)), wire.File)
+
+    async def _commit(self, request: wire.Submit | wire.ImportRoster) -> wire.Update:
+        return await self._ask(request, wire.Update)

@@ -1,0 +1,201 @@
+"""A session that is followed: a mirror of what one seat sees, kept whole across disconnections."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from weakref import WeakSet
+
+from msgspec.structs import replace
+
+from estoc_client.channel import Dropped, new_id, refusal_of
+from estoc_client.connection import PASSING, Connection, delays
+from estoc_client.notices import Ended, Feed, LostTail, News, Notice, Offline
+from estoc_client.session import Session
+from estoc_protocol import wire
+from estoc_protocol.actions import Action
+from estoc_protocol.errors import Refusal
+from estoc_protocol.views import Role, View, patched
+
+RECEIPTS_MAX = 1000
+
+
+class Table(Session):
+    """Made by `Client.join`. Read its attributes; only the server changes them."""
+
+    seat: str
+    role: Role
+    view: View
+    actions: tuple[Action, ...]
+    tools: tuple[Action, ...]
+    read_only: bool
+
+    def __init__(self, connection: Connection, join: wire.Join, feed: Feed | None) -> None:
+        super().__init__(connection, join.session)
+        self.receipts: deque[wire.Receipt] = deque(maxlen=RECEIPTS_MAX)
+        """The latest ones, oldest first."""
+        self.lost: list[wire.Receipt] = []
+        """Receipts for commits that the server no longer has."""
+        self.present: tuple[str, ...] = ()
+        self.ended: Ended | None = None
+        self._join = join
+        self._head = 0
+        self._in_step = False
+        """The server is feeding it, from its last receipt."""
+        self._stirred = asyncio.Event()
+        self._joining: asyncio.Task[None] | None = None
+        # A feed that the program has let go of must not go on growing.
+        self._feeds: WeakSet[Feed] = WeakSet()
+        if feed is not None:
+            self._attach(feed)
+
+    @property
+    def receipt(self) -> wire.Receipt:
+        return self.receipts[-1]
+
+    @property
+    def seq(self) -> int:
+        return self.receipt.seq
+
+    @property
+    def live(self) -> bool:
+        """It is connected, and has caught up."""
+        return self._in_step and self.seq >= self._head
+
+    @property
+    def awaited(self) -> tuple[Action, ...]:
+        """The actions among which the fight is waiting for this seat to choose."""
+        return tuple(action for action in self.actions if action.awaited)
+
+    def feed(self) -> Feed:
+        """The notices from now on, for `async for`."""
+        feed = Feed()
+        if self.ended is None:
+            self._attach(feed)
+        return feed
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        """Wait for the table to be live and the condition to hold. Raises a `Refusal` if it ends first."""
+        while not (self.live and condition()):
+            if self.ended is not None:
+                raise self.ended.refusal or Refusal("closed", "this table has been left")
+            self._stirred.clear()
+            await self._stirred.wait()
+
+    async def reach(self, seq: int) -> None:
+        """Wait for a commit, such as one that another seat has made."""
+        await self.until(lambda: self.seq >= seq)
+
+    async def leave(self) -> None:
+        if self.ended is None:
+            self.end(None)
+            if self._connection.online:
+                with suppress(Dropped, Refusal):
+                    await (await self._connection.channel()).ask(wire.Leave(new_id(), self.id))
+
+    async def _commit(self, request: wire.Submit | wire.ImportRoster) -> wire.Update:
+        losses = len(self.lost)
+        update = await super()._commit(request)
+        # The answer to a command sent again can overtake the commits that were missed.
+        if self.seq < update.seq:
+            with suppress(Refusal, TimeoutError):
+                async with asyncio.timeout(self._connection.patience_seconds):
+                    await self.until(lambda: self.seq >= update.seq or len(self.lost) > losses)
+        return update
+
+    async def started(self) -> None:
+        """Wait for the first answer to its join."""
+        while not self.receipts and self.ended is None:
+            self._stirred.clear()
+            await self._stirred.wait()
+
+    def hear(self, message: wire.Joined | wire.Update | wire.Presence | wire.Error) -> None:
+        match message:
+            case wire.Joined():
+                self._start_from(message)
+            case wire.Update() if self._in_step and message.seq == self.seq + 1:
+                self._apply(message)
+            case wire.Update() if self._in_step and message.seq > self.seq and message.id is None:
+                self.resume()
+            case wire.Presence():
+                self.present = message.seats
+                self._tell(message)
+            case wire.Error(id=None) if message.code in (*PASSING, "limit"):
+                self.lose(message.message)
+                self.resume()
+            case wire.Error(id=None):
+                self.end(refusal_of(message))
+
+    def lose(self, reason: str) -> None:
+        if self._in_step:
+            self._in_step = False
+            self._tell(Offline(reason))
+
+    def resume(self) -> None:
+        """Join from the last receipt, in the background."""
+        self._in_step = False
+        if self._joining is not None:
+            self._joining.cancel()
+        self._joining = asyncio.create_task(self._keep_joining())
+
+    def end(self, refusal: Refusal | None) -> None:
+        if self.ended is not None:
+            return
+        self.ended, self._in_step = Ended(refusal), False
+        if self._joining is not None:
+            self._joining.cancel()
+        self._tell(self.ended)
+        for feed in self._feeds:
+            feed.detach()
+        self._feeds.clear()
+
+    def _held(self) -> wire.Receipt | None:
+        return self.receipt if self.receipts else self._join.after
+
+    async def _keep_joining(self) -> None:
+        for delay in delays():
+            try:
+                channel = await self._connection.channel()
+                await channel.ask(replace(self._join, id=new_id(), after=self._held()))
+            except Dropped:
+                pass
+            except Refusal as refusal:
+                if refusal.code not in PASSING:
+                    self.end(refusal)
+                    return
+            else:
+                return
+            await asyncio.sleep(delay)
+
+    def _start_from(self, joined: wire.Joined) -> None:
+        held = self._held()
+        self.seat, self.role, self.read_only = joined.seat, joined.role, joined.read_only
+        self.view, self.actions, self.tools = joined.view, joined.actions, joined.tools
+        self._head, self._in_step = joined.head, True
+        if joined.resume != "resumed" or not self.receipts:
+            self.receipts.clear()
+            self.receipts.append(wire.Receipt(joined.seq, joined.hash))
+        if held is not None and joined.resume in ("past_head", "wrong_hash"):
+            self.lost.append(held)
+            self._tell(LostTail(held))
+        self._tell(joined)
+
+    def _apply(self, update: wire.Update) -> None:
+        if update.view is not None:
+            self.view = patched(self.view, update.view)
+        if update.actions is not None:
+            self.actions = update.actions
+        if update.tools is not None:
+            self.tools = update.tools
+        self.receipts.append(wire.Receipt(update.seq, update.hash))
+        self._tell(update)
+
+    def _attach(self, feed: Feed) -> None:
+        feed.attach()
+        self._feeds.add(feed)
+
+    def _tell(self, news: News) -> None:
+        self._stirred.set()
+        if self.receipts:
+            for feed in self._feeds:
+                feed.put(Notice(self.id, news, self.view, self.receipt))
