@@ -1,0 +1,143 @@
+"""Every way that some steps can turn out. Ways that meet again between two steps are followed once."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import Any, NamedTuple
+
+from msgspec import msgpack
+
+from estoc_protocol.errors import Refusal
+from estoc_rules.dice import Dice, enumerate_outcomes
+from estoc_rules.table.parts import Event, Step
+from estoc_rules.table.play import Play
+from estoc_rules.table.rolls import Struck, Tested
+from estoc_rules.table.ruleset import Ruleset
+from estoc_rules.table.secrets import GM
+from estoc_rules.table.seeds import Seeds
+from estoc_rules.table.state import Choice, Game, Session, State
+from estoc_rules.table.turns import MomentPassed
+
+RUNS_MAX = 60_000
+_NEGLIGIBLE = Fraction(1, 10**12)
+_NO_SEEDS = Seeds(bytes)
+_NO_SESSION = Session()
+
+
+class Budget:
+    """The runs of a step that one question may cost."""
+
+    def __init__(self, runs_max: int = RUNS_MAX) -> None:
+        self.runs_max = self.left = runs_max
+
+
+class Outcome(NamedTuple):
+    success: bool | None = None
+    """Whether a test of the actor's succeeded; None if there was none."""
+    through: bool = False
+    wounds: int = 0
+    out: str | None = None
+
+
+class _Node(NamedTuple):
+    game: Game
+    steps: tuple[Step, ...]
+    outcome: Outcome
+
+
+class _Supposed(Play):
+    """Its dice give each answer in turn, and every question gets its standing order or its default."""
+
+    questions: Dice
+
+    def dice(self, who: str | None, purpose: str) -> Dice:
+        return self.questions
+
+    def ask(self, who: str, name: str, choices: Sequence[Choice], default: str, **_: Any) -> str:
+        offered = [choice.value for choice in choices]
+        order = self[who].orders.get(name) if who in self.game.combatants else None
+        return order if order in offered else offered[0] if len(offered) == 1 else default
+
+    def ask_gm(self, who: str, name: str, values: dict[str, int | str] | None = None) -> str:
+        return ""
+
+
+class Futures:
+    """Follows what `actor` does to `target`, or to anyone else if there is none."""
+
+    def __init__(self, rules: Ruleset, game: Game, actor: str, target: str | None, budget: Budget) -> None:
+        self._rules = rules
+        self._start = game
+        self._actor = actor
+        self._target = target
+        self._budget = budget
+        self._nodes: dict[Hashable, _Node] = {}
+
+    def of(self, first: Step) -> dict[Outcome, Fraction]:
+        """The chance of each outcome. What they lack of 1 was cut, deep in a re-roll without limit."""
+        ends: dict[Outcome, Fraction] = defaultdict(Fraction)
+        open_ways = {self._key(_Node(self._start, (first,), Outcome())): Fraction(1)}
+        while open_ways:
+            # The ways with most left to do go first, so that they catch the others up and merge.
+            depth = max(len(self._nodes[key].steps) for key in open_ways)
+            for key in [key for key in open_ways if len(self._nodes[key].steps) == depth]:
+                weight, node = open_ways.pop(key), self._nodes[key]
+                if not node.steps:
+                    ends[node.outcome] += weight
+                elif weight >= _NEGLIGIBLE:
+                    for after, chance in self._branches(node).items():
+                        open_ways[after] = open_ways.get(after, 0) + weight * chance
+        return ends
+
+    def _branches(self, node: _Node) -> dict[Hashable, Fraction]:
+        budget = self._budget
+        try:
+            found = enumerate_outcomes(partial(self._run, node), runs_max=max(1, budget.left))
+            budget.left -= found.runs
+        except Refusal as refusal:
+            if refusal.code != "limit":
+                raise
+            budget.left = -1
+        if budget.left < 0:
+            raise Refusal("limit", f"these odds have too many cases: the limit is {budget.runs_max} runs")
+        return found.chances
+
+    def _run(self, node: _Node, dice: Dice) -> Hashable:
+        game, step = node.game, node.steps[0]
+        # Ids must differ from those made so far, yet be the same on ways that could merge.
+        salt = (
+            f"{len(node.steps)}:{len(game.roster)}:{sum([len(c.effects) for c in game.combatants.values()])}"
+        )
+        play = _Supposed(self._rules, State(game, _NO_SESSION), GM, salt, _NO_SEEDS)
+        play.questions = dice
+        if all([who is None or who in game.combatants for who in step.mentions()]):
+            step.run(play)
+        aside = [step for thread in play.threads for step in reversed(thread.steps)]
+        steps = (*play.pushed, *node.steps[1:], *aside)
+        if not steps and play.game.fight is not None and play.game.fight.moments:
+            moment = play.game.fight.moments[0]
+            play.emit(MomentPassed(moment.id))
+            steps = (moment.step,)
+        outcome = self._after(node.outcome, play.events, play.game)
+        return self._key(_Node(play.game if steps else self._start, steps, outcome))
+
+    def _after(self, outcome: Outcome, events: list[Event], game: Game) -> Outcome:
+        success, through, wounds, out = outcome
+        for event in events:
+            if isinstance(event, Tested) and event.who == self._actor:
+                if event.role == "attack" or success is None:
+                    success = bool(success) or event.success
+            elif isinstance(event, Struck) and event.target == (self._target or event.target) != self._actor:
+                through, wounds = True, wounds + event.wounds
+        if self._target in game.combatants:
+            out = game.combatants[self._target].out
+        return Outcome(success, through, wounds, out)
+
+    def _key(self, node: _Node) -> Hashable:
+        game, start = node.game, self._start
+        changed = [c for who, c in game.combatants.items() if c is not start.combatants.get(who)]
+        fight = None if game.fight is start.fight else game.fight
+        key = node.outcome, msgpack.encode((node.steps, changed, len(game.roster), game.zones, fight))
+        self._nodes.setdefault(key, node)
+        return key

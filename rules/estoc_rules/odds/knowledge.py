@@ -1,0 +1,38 @@
+"""The game as far as one seat knows it, so that no figure worked out from it can tell a secret."""
+
+from msgspec import convert
+from msgspec.structs import replace
+
+from estoc_rules.table.intents import declaration_audience
+from estoc_rules.table.roster import Removed
+from estoc_rules.table.ruleset import Ruleset
+from estoc_rules.table.secrets import Viewer, may_see, sees, sees_sheet
+from estoc_rules.table.state import Combatant, Game
+
+
+def known_game(rules: Ruleset, game: Game, viewer: Viewer, asker: Combatant) -> Game:
+    """Hidden combatants are gone, veiled ones have a stand-in's sheet, and nothing else is under way."""
+    known = replace(game, prompts=())
+    if game.fight is not None:
+        heard = {
+            who: intent
+            for who, intent in game.fight.declared.items()
+            if may_see(viewer, declaration_audience(rules, game, game.combatants[who]))
+        }
+        # Ranks can be secret, and only say when things happen, not how they turn out.
+        known = known.with_fight(declared=heard, moments=(), ranks=dict.fromkeys(game.roster, (0,)))
+    for combatant in game.everyone():
+        if not sees(viewer, combatant):
+            known = Removed(combatant.id).apply(known)
+        elif not sees_sheet(viewer, combatant):
+            stand_in = replace(combatant, sheet=_ordinary_sheet(rules, asker))
+            gauges = {gauge.name: 0 if gauge.rises else gauge.max for gauge in rules.gauges(stand_in)}
+            known = known.with_combatant(
+                combatant.id, sheet=stand_in.sheet, gauges=gauges, stance=None, orders={}
+            )
+    return known
+
+
+def _ordinary_sheet(rules: Ruleset, asker: Combatant) -> object:
+    first = next(iter(rules.stock.values()), None)
+    return asker.sheet if first is None else convert(first, rules.sheet_type)

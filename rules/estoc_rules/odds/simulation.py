@@ -1,0 +1,127 @@
+"""Bots fight an encounter with no server, many times over."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import partial
+from math import sqrt
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from estoc_rules.odds.rows import odds
+from estoc_rules.odds.tactics import choose_by_odds
+from estoc_rules.table import bots
+from estoc_rules.table.legal import legal_actions
+from estoc_rules.table.local import LocalTable
+from estoc_rules.table.turns import RoundStarted
+
+ROUNDS_MAX = 100
+"""A fight still running then is a draw."""
+_RUNS_MAX = 3000
+_Z_95 = 1.959964
+
+
+class Encounter(NamedTuple):
+    ruleset: str
+    entries: tuple[Mapping[str, Any], ...]
+    options: Mapping[str, Any] = {}
+    clever: tuple[str, ...] = ()
+    """The sides whose bots use the odds. The others pick among their legal actions at random."""
+
+
+class Result(NamedTuple):
+    winner: str | None
+    rounds: int
+    deaths: tuple[tuple[str, int], ...]
+    """By side."""
+    rises: tuple[tuple[str, int], ...]
+    """What each rising gauge, such as folie, gained over all combatants."""
+
+
+class WinRate(Struct, frozen=True):
+    wins: int
+    rate: float
+    interval_95: tuple[float, float]
+
+
+class Summary(Struct, frozen=True):
+    """Each histogram counts fights by value."""
+
+    fights: int
+    draws: int
+    sides: dict[str, WinRate]
+    rounds: dict[int, int]
+    deaths: dict[str, dict[int, int]]
+    gauges: dict[str, dict[int, int]]
+
+
+def fight(encounter: Encounter, seed: int) -> Result:
+    """One fight, the same for the same seed. Every combatant is in plain sight of every bot."""
+    table = LocalTable(encounter.ruleset, options={**encounter.options, "auto_end": True}, seed=seed)
+    entries = [{**entry, "visibility": "open"} for entry in encounter.entries]
+    table.send({"type": "add", "entries": entries, "admit": True})
+    for combatant in table.game.everyone():
+        if combatant.owner is not None:
+            table.send({"type": "hand_over", "who": combatant.id})
+    before = _rises(table)
+    table.send({"type": "start_fight"})
+    while table.game.fight is not None and table.game.fight.round <= ROUNDS_MAX:
+        table.send(_move(table, encounter.clever))
+    rounds = sum(isinstance(event, RoundStarted) for commit in table.commits for event in commit.events)
+    deaths: Counter[str] = Counter()
+    for combatant in table.game.everyone():
+        deaths[combatant.side] += combatant.out == "dead"
+    rises = tuple((name, value - before[name]) for name, value in _rises(table).items())
+    return Result(table.game.winner, min(rounds, ROUNDS_MAX), tuple(deaths.items()), rises)
+
+
+def _rises(table: LocalTable) -> Counter[str]:
+    totals: Counter[str] = Counter()
+    for combatant in table.game.everyone():
+        for gauge in table.rules.gauges(combatant):
+            if gauge.rises:
+                totals[gauge.name] += combatant.gauges.get(gauge.name, 0)
+    return totals
+
+
+def _move(table: LocalTable, clever: tuple[str, ...]) -> dict[str, Any]:
+    sight = table.sight()
+    view, actions = sight.view(), legal_actions(sight)
+    who = next((action.who for action in actions if action.who), None)
+    if who is not None and table[who].side in clever:
+        ask = partial(odds, table.engine, table.state, sight.viewer, runs_max=_RUNS_MAX)
+        move = choose_by_odds(view, actions, table.random, ask)
+    else:
+        move = bots.choose(view, actions, table.random)
+    assert move is not None, "a running fight always awaits someone"
+    return move
+
+
+def win_rate(wins: int, fights: int) -> WinRate:
+    """With Wilson's interval, which stays honest near 0% and 100%."""
+    rate, z2 = wins / fights, _Z_95**2
+    centre = (rate + z2 / (2 * fights)) / (1 + z2 / fights)
+    half = _Z_95 * sqrt(rate * (1 - rate) / fights + z2 / (4 * fights**2)) / (1 + z2 / fights)
+    return WinRate(wins, rate, (max(0.0, centre - half), min(1.0, centre + half)))
+
+
+def summarise(results: Iterable[Result]) -> Summary:
+    winners: Counter[str | None] = Counter()
+    rounds: Counter[int] = Counter()
+    deaths: dict[str, Counter[int]] = {}
+    gauges: dict[str, Counter[int]] = {}
+    for result in results:
+        winners[result.winner] += 1
+        rounds[result.rounds] += 1
+        for histograms, counts in ((deaths, result.deaths), (gauges, result.rises)):
+            for name, count in counts:
+                histograms.setdefault(name, Counter())[count] += 1
+    fights = winners.total()
+    return Summary(
+        fights,
+        winners[None],
+        {side: win_rate(winners[side], fights) for side in sorted(deaths)},
+        dict(sorted(rounds.items())),
+        {side: dict(sorted(deaths[side].items())) for side in sorted(deaths)},
+        {name: dict(sorted(gauges[name].items())) for name in sorted(gauges)},
+    )
