@@ -1,0 +1,114 @@
+/** @import { Receipt } from "../protocol.js" */
+import { canonical, parseStrictly } from "./canonical.js";
+import { DiceLedger, hashText } from "./dice.js";
+
+export { canonical } from "./canonical.js";
+export { seededFace } from "./dice.js";
+
+/**
+ * @typedef {object} Report
+ * @property {"consistent" | "tampered" | "unreadable" | "incomplete"} verdict
+ *   Never "sound": that takes the rules, which only the audit runs again.
+ * @property {number} commits
+ * @property {number} withheld Commits that this copy has only in part, so that their hash cannot be checked.
+ * @property {number} receipts How many of the receipts the log bears out.
+ * @property {number} diceChecked
+ * @property {number} diceUnchecked Dice in this copy whose seed is not disclosed.
+ * @property {number} diceEntered Faces of physical dice, which nothing can check.
+ * @property {number} [seq] The first bad commit.
+ * @property {string} [detail] What is wrong.
+ */
+
+/**
+ * Check a log's hash chain, its dice against the disclosed seeds, and that it bears out the given receipts.
+ * @param {Iterable<string> | AsyncIterable<string>} lines
+ * @param {Receipt[]} [receipts]
+ * @returns {Promise<Report>}
+ */
+export async function checkLog(lines, receipts = []) {
+  const checker = new Checker(receipts);
+  let number = 0;
+  for await (const line of lines) {
+    number++;
+    // This also takes off a byte order mark.
+    const text = line.trim();
+    try {
+      const fault = text && checker.read(parseStrictly(text));
+      if (fault) return checker.report("tampered", fault);
+    } catch (error) {
+      return checker.report("unreadable", {
+        detail: `line ${number}: ${/** @type {Error} */ (error).message}`,
+      });
+    }
+  }
+  return checker.finish();
+}
+
+class Checker {
+  #dice = new DiceLedger();
+  /** @type {Map<number, string[]>} */
+  #receipts = new Map();
+  #head = "";
+  #seq = 0;
+  #withheld = 0;
+  #borneOut = 0;
+
+  /** @param {Receipt[]} receipts */
+  constructor(receipts) {
+    for (const { seq, hash } of receipts) this.#receipts.set(seq, [...(this.#receipts.get(seq) ?? []), hash]);
+  }
+
+  /** @param {Record<string, any>} record */
+  read(record) {
+    if (!this.#head) {
+      if (record.format !== 1) throw new SyntaxError("it is not the header of a log of format 1");
+      this.#head = hashText(canonical(record));
+      return undefined;
+    }
+    const { hash, ...commit } = record;
+    const seq = ++this.#seq;
+    if (commit.seq !== seq || commit.prev !== this.#head)
+      return { seq, detail: "it does not follow the one before" };
+    if (typeof hash !== "string" || !hash) throw new SyntaxError("the commit has no hash");
+    if (!("salt" in commit)) this.#withheld++;
+    else if (hashText(canonical(commit)) !== hash)
+      return { seq, detail: "its hash is not that of its contents" };
+    this.#head = hash;
+    const held = this.#receipts.get(seq) ?? [];
+    if (held.some((receipt) => receipt !== hash)) return { seq, detail: "a receipt gives it another hash" };
+    this.#borneOut += held.length;
+    this.#receipts.delete(seq);
+    for (const event of commit.events ?? []) {
+      // Past a withheld commit the dice cannot be counted, so a seed would prove nothing.
+      const fault = this.#withheld && event.type === "disclosed" ? undefined : this.#dice.read(seq, event);
+      if (fault) return fault;
+    }
+    return undefined;
+  }
+
+  finish() {
+    if (!this.#head) return this.report("unreadable", { detail: "the log is empty" });
+    if ([...this.#receipts.keys()].some((seq) => seq > this.#seq)) {
+      return this.report("tampered", { seq: this.#seq + 1, detail: "the log ends before a receipt" });
+    }
+    return this.report(this.#withheld || this.#dice.unchecked || !this.#seq ? "incomplete" : "consistent");
+  }
+
+  /**
+   * @param {Report["verdict"]} verdict
+   * @param {{ seq?: number, detail: string }} [fault]
+   * @returns {Report}
+   */
+  report(verdict, fault) {
+    return {
+      verdict,
+      commits: this.#seq,
+      withheld: this.#withheld,
+      receipts: this.#borneOut,
+      diceChecked: this.#dice.checked,
+      diceUnchecked: this.#dice.unchecked,
+      diceEntered: this.#dice.entered,
+      ...fault,
+    };
+  }
+}

@@ -1,0 +1,175 @@
+/** @import * as P from "../protocol.js" */
+/** @import { Options, Status } from "./connection.js" */
+/** @import { Link } from "./link.js" */
+import { Connection } from "./connection.js";
+import { Emitter } from "./emitter.js";
+import { randomHex } from "./encoding.js";
+import { EstocError } from "./errors.js";
+import { Feed } from "./feed.js";
+import { Table } from "./table.js";
+
+/**
+ * A request's own fields.
+ * @template Request
+ * @typedef {Omit<Request, "type" | "id" | "session">} Fields
+ */
+
+/**
+ * Connect, and say hello. From then on a lost connection mends by itself, until `close`.
+ * @param {string | URL} url The server, as `ws://`, `wss://`, `http://` or `https://`.
+ * @param {Options} options
+ */
+export async function connect(url, options) {
+  const client = new Client(url, options);
+  try {
+    await client.request({ type: "ping" });
+  } catch (error) {
+    client.close();
+    throw error;
+  }
+  return client;
+}
+
+/**
+ * One connection, for any number of sessions.
+ * @extends {Emitter<{ status: Status, session_created: P.SessionInfo }>}
+ */
+export class Client extends Emitter {
+  /** @type {Status} */
+  status = "reconnecting";
+  /** Why it closed. @type {EstocError | undefined} */
+  error;
+  /** Who the token says that this is. */
+  welcome = /** @type {P.Welcome} */ ({});
+  #connection;
+  /** @type {Map<string, Feed>} */
+  #feeds = new Map();
+  /** The sessions told of so far, once following. @type {Set<string> | undefined} */
+  #announced;
+
+  /**
+   * Use `connect`, which waits for the server's welcome.
+   * @param {string | URL} url
+   * @param {Options} options
+   */
+  constructor(url, options) {
+    super();
+    const address = String(url).replace(/^http/, "ws").replace(/#.*/, "");
+    this.#connection = new Connection(address, options, {
+      resume: (link, welcome) => this.#resume(link, welcome),
+      received: (message) => this.#receive(message),
+      changed: (status, cause) => {
+        [this.status, this.error] = [status, cause];
+        if (cause) for (const feed of this.#feeds.values()) feed.end(cause);
+        this.emit("status", status);
+      },
+    });
+  }
+
+  /**
+   * Send any request of the protocol, under one id until it is answered.
+   * @param {{ type: string, id?: string, [field: string]: unknown }} request
+   * @returns {Promise<any>}
+   */
+  request(request) {
+    // Sent twice, these would make two sessions.
+    const makesSession = request.type === "fork" || (request.type === "create" && !request.external_id);
+    return this.#connection.request(request, !makesSession);
+  }
+
+  /**
+   * @param {Fields<P.Create>} fields
+   * @returns {Promise<P.Created>}
+   */
+  create(fields) {
+    return this.request({ type: "create", ...fields });
+  }
+
+  /** @returns {Promise<P.RulesetInfo[]>} */
+  async rulesets() {
+    return (await this.request({ type: "list_rulesets" })).rulesets;
+  }
+
+  /**
+   * The tenant's sessions, oldest first.
+   * @param {{ query?: string }} [filter]
+   * @returns {AsyncGenerator<P.SessionInfo>}
+   */
+  async *sessions({ query } = {}) {
+    for (let cursor; ;) {
+      /** @type {P.Sessions} */
+      const page = await this.request({ type: "list", query, cursor, limit: 500 });
+      yield* page.sessions;
+      cursor = page.cursor;
+      if (!cursor) return;
+    }
+  }
+
+  /** Emit `session_created` once for every session: those there are, those to come, and those made while away. */
+  async follow() {
+    this.#announced ??= new Set();
+    await this.request({ type: "follow" });
+    for await (const info of this.sessions()) this.#announce(info);
+  }
+
+  /**
+   * A seat's token.
+   * @param {string} session
+   * @param {Fields<P.Invite>} fields
+   * @returns {Promise<string>}
+   */
+  async invite(session, fields) {
+    return (await this.request({ type: "invite", session, ...fields })).token;
+  }
+
+  /** @param {string} session */
+  async delete(session) {
+    await this.request({ type: "delete", session });
+  }
+
+  /**
+   * Follow a session: by default the token's own. With `after`, pass `onUpdate` too, to be given the commits
+   * that were missed, since they may come before this resolves.
+   * @param {string} [session]
+   * @param {Fields<P.Join> & { receipts?: P.Receipt[], onUpdate?: (update: P.Update) => void }} [options]
+   */
+  async join(session = this.welcome.session ?? "", { receipts = [], onUpdate, ...fields } = {}) {
+    if (this.#feeds.has(session)) {
+      throw new EstocError({ code: "conflict", message: "this connection has already joined that session" });
+    }
+    const feed = new Feed(this, { session, entropy: randomHex(16), ...fields }, receipts);
+    if (onUpdate) feed.on("update", onUpdate);
+    feed.on("end", () => this.#feeds.delete(session));
+    this.#feeds.set(session, feed);
+    await feed.start();
+    return new Table(this, feed);
+  }
+
+  close() {
+    this.#connection.close(new EstocError({ code: "closed", message: "the client was closed" }));
+  }
+
+  /**
+   * @param {Link} link
+   * @param {P.Welcome} welcome
+   */
+  async #resume(link, welcome) {
+    this.welcome = welcome;
+    await Promise.all([...this.#feeds.values()].map((feed) => feed.resume(link)));
+    // If this fails, the link is lost again, and the next one tries anew.
+    if (this.#announced) this.follow().catch(() => link.drop());
+  }
+
+  /** @param {any} message */
+  #receive(message) {
+    if (message.type === "session_created") this.#announce(message.info);
+    else this.#feeds.get(message.session)?.receive(message);
+  }
+
+  /** @param {P.SessionInfo} info */
+  #announce(info) {
+    if (this.#announced?.has(info.session)) return;
+    this.#announced?.add(info.session);
+    this.emit("session_created", info);
+  }
+}

@@ -1,0 +1,145 @@
+/** @import * as P from "../protocol.js" */
+/** @import { Client } from "./client.js" */
+/** @import { Link } from "./link.js" */
+import { backoffMs } from "./connection.js";
+import { Emitter } from "./emitter.js";
+import { EstocError, PASSING } from "./errors.js";
+import { patched } from "./views.js";
+
+/**
+ * @typedef {object} Events
+ * @property {P.Update} update Each commit, once and in order.
+ * @property {P.Joined} reset The server no longer has the last commit seen, and gave a fresh view.
+ * @property {P.Presence} presence
+ * @property {undefined} change After any of the others.
+ * @property {EstocError} end No more will come.
+ */
+
+/**
+ * @typedef {Pick<P.Joined, "seat" | "role" | "seq" | "hash" | "view" | "actions" | "tools" | "read_only">} State
+ */
+
+const RECEIPTS_MAX = 2000;
+
+/**
+ * A session's commits, folded into its latest state, across any number of links.
+ * @extends {Emitter<Events>}
+ */
+export class Feed extends Emitter {
+  state = /** @type {State} */ ({});
+  /** @type {Pick<P.Presence, "seats" | "spectators">} */
+  presence = { seats: [] };
+  /** @type {EstocError | undefined} */
+  error;
+  #client;
+  #fields;
+  #started = false;
+  #setbacks = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #retry;
+
+  /**
+   * @param {Client} client
+   * @param {Omit<P.Join, "type" | "id">} fields
+   * @param {P.Receipt[]} receipts
+   */
+  constructor(client, fields, receipts) {
+    super();
+    this.#client = client;
+    this.#fields = fields;
+    this.session = fields.session;
+    this.receipts = [...receipts];
+  }
+
+  async start() {
+    try {
+      await this.#client.request(this.#join());
+    } catch (error) {
+      this.end(/** @type {EstocError} */ (error));
+      throw error;
+    }
+  }
+
+  /** @param {Link} link */
+  async resume(link) {
+    if (!this.#started) return;
+    clearTimeout(this.#retry);
+    await link.ask(this.#join()).catch((error) => link.lost || this.#interrupted(error));
+  }
+
+  /** @param {P.Joined | P.Update | P.Presence | P.Error} message */
+  receive(message) {
+    if (message.type === "joined") this.#joined(message);
+    else if (message.type === "update") this.#updated(message);
+    else if (message.type === "presence") {
+      this.presence = message;
+      this.emit("presence", message);
+    } else if (message.type === "error" && !message.id) this.#interrupted(new EstocError(message));
+    this.emit("change", undefined);
+  }
+
+  /** @param {EstocError} cause */
+  end(cause) {
+    if (this.error) return;
+    this.error = cause;
+    clearTimeout(this.#retry);
+    this.emit("end", cause);
+    this.emit("change", undefined);
+  }
+
+  #join() {
+    const { seq, hash } = this.state;
+    return { type: "join", ...this.#fields, ...(this.#started && { after: { seq, hash } }) };
+  }
+
+  /** @param {P.Joined} joined */
+  #joined(joined) {
+    // A second join may have been on its way while the first one's updates came.
+    if (joined.resume === "resumed" && joined.seq < this.state.seq) return;
+    const reset = this.#started && joined.resume !== "resumed";
+    const { seat, role, seq, hash, view, actions, tools, read_only } = joined;
+    this.#started = true;
+    this.#advance({ seat, role, seq, hash, view, actions, tools, read_only });
+    if (reset) this.emit("reset", joined);
+  }
+
+  /** @param {P.Update} update */
+  #updated(update) {
+    const { state } = this;
+    // The answer to a command that was sent again may be for a commit that the feed gives apart.
+    if (update.seq !== state.seq + 1) return;
+    this.#setbacks = 0;
+    this.#advance({
+      ...state,
+      seq: update.seq,
+      hash: update.hash,
+      view: update.view ? patched(state.view, update.view) : state.view,
+      actions: update.actions ?? state.actions,
+      tools: update.tools ?? state.tools,
+    });
+    this.emit("update", update);
+  }
+
+  /** @param {State} state */
+  #advance(state) {
+    this.state = state;
+    if (this.receipts.at(-1)?.hash !== state.hash) this.receipts.push({ seq: state.seq, hash: state.hash });
+    if (this.receipts.length > RECEIPTS_MAX) this.receipts = thinned(this.receipts);
+  }
+
+  /** @param {EstocError} cause */
+  #interrupted(cause) {
+    if (!PASSING.has(cause.code) && cause.code !== "limit") return this.end(cause);
+    clearTimeout(this.#retry);
+    if (this.error) return;
+    const rejoin = () => this.#client.request(this.#join()).catch((error) => this.#interrupted(error));
+    this.#retry = setTimeout(rejoin, backoffMs(this.#setbacks++));
+  }
+}
+
+/**
+ * Every other receipt, since each pins those before it; and any that the log then went back on.
+ * @param {P.Receipt[]} receipts
+ */
+const thinned = (receipts) =>
+  receipts.filter(({ seq }, index) => index % 2 === 1 || !(receipts[index + 1]?.seq > seq));

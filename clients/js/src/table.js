@@ -1,0 +1,204 @@
+/** @import * as P from "../protocol.js" */
+/** @import { Client, Fields } from "./client.js" */
+/** @import { Feed } from "./feed.js" */
+import { fromBase64, toBase64 } from "./encoding.js";
+import { EstocError } from "./errors.js";
+import { commandFor } from "./views.js";
+
+/** A joined session, kept up to date. Get one from `Client.join`. */
+export class Table {
+  #client;
+  #feed;
+
+  /**
+   * @param {Client} client
+   * @param {Feed} feed
+   */
+  constructor(client, feed) {
+    this.#client = client;
+    this.#feed = feed;
+    this.session = feed.session;
+    /** @type {Feed["on"]} */
+    this.on = feed.on.bind(feed);
+  }
+
+  get seat() {
+    return this.#feed.state.seat;
+  }
+  get role() {
+    return this.#feed.state.role;
+  }
+  get seq() {
+    return this.#feed.state.seq;
+  }
+  get hash() {
+    return this.#feed.state.hash;
+  }
+  get view() {
+    return this.#feed.state.view;
+  }
+  get actions() {
+    return this.#feed.state.actions;
+  }
+  get tools() {
+    return this.#feed.state.tools;
+  }
+  get readOnly() {
+    return this.#feed.state.read_only ?? false;
+  }
+  get presence() {
+    return this.#feed.presence;
+  }
+
+  /** The hashes that this seat was given, to hold the log to later. */
+  get receipts() {
+    return this.#feed.receipts;
+  }
+
+  /** Why the feed ended, if it has. */
+  get error() {
+    return this.#feed.error;
+  }
+
+  /**
+   * Wait until `condition` gives something, and return that.
+   * @template T
+   * @param {(table: Table) => T} condition
+   * @returns {Promise<NonNullable<T>>}
+   */
+  async until(condition) {
+    for (;;) {
+      const result = condition(this);
+      if (result) return result;
+      if (this.error) throw this.error;
+      await new Promise((resolve) => {
+        const stop = this.on("change", () => resolve(stop()));
+      });
+    }
+  }
+
+  /**
+   * Play a command. It is applied once, however often the connection is lost.
+   * @param {Record<string, unknown>} command
+   * @param {{ id?: string, seat?: string }} [options] `seat` is whom a service acts for.
+   * @returns {Promise<P.Update>}
+   */
+  send(command, options) {
+    return this.#commit("command", { command, ...options });
+  }
+
+  /**
+   * Take one of `actions` or `tools`, with values for its fields.
+   * @param {P.Action} action
+   * @param {Record<string, unknown>} [values]
+   */
+  take(action, values) {
+    return this.send(commandFor(action, values));
+  }
+
+  /**
+   * @param {Fields<P.Seek>} [fields]
+   * @returns {Promise<P.Moment>}
+   */
+  seek(fields) {
+    return this.#ask("seek", fields);
+  }
+
+  /**
+   * @param {Fields<P.ReadHistory>} [fields]
+   * @returns {Promise<P.History>}
+   */
+  history(fields) {
+    return this.#ask("read_history", fields);
+  }
+
+  /**
+   * The lines of the log file, as this seat may read it.
+   * @returns {AsyncGenerator<string>}
+   */
+  async *export() {
+    for (let after = 0, head; head === undefined || after < head;) {
+      /** @type {P.Page} */
+      const page = await this.#ask("export", { after, head });
+      yield* page.lines;
+      [after, head] = [page.last, page.head];
+    }
+  }
+
+  /**
+   * @param {Fields<P.Fork>} fields
+   * @returns {Promise<P.Created>}
+   */
+  fork(fields) {
+    return this.#ask("fork", fields);
+  }
+
+  /** @param {Fields<P.Invite>} fields */
+  invite(fields) {
+    return this.#client.invite(this.session, fields);
+  }
+
+  /**
+   * Leave a `split` field out of the command to get a row for each of its values.
+   * @param {Record<string, unknown>} command
+   * @param {{ seat?: string }} [options]
+   * @returns {Promise<P.OddsRow[]>}
+   */
+  async odds(command, options) {
+    return (await this.#ask("ask_odds", { command, ...options })).rows;
+  }
+
+  /**
+   * @param {Fields<P.AskAudit>} [fields]
+   * @returns {Promise<P.AuditReport>}
+   */
+  async audit(fields) {
+    return (await this.#ask("ask_audit", fields)).report;
+  }
+
+  /** @returns {Promise<P.Statistics>} */
+  async stats() {
+    return (await this.#ask("ask_stats")).statistics;
+  }
+
+  /**
+   * @param {string} filename Its ending tells the format.
+   * @param {Uint8Array} content
+   * @param {{ admit?: boolean, id?: string }} [options]
+   */
+  importRoster(filename, content, options) {
+    return this.#commit("import_roster", { filename, content: toBase64(content), ...options });
+  }
+
+  /** @param {Fields<P.ExportRoster>} [fields] */
+  async exportRoster(fields) {
+    /** @type {P.File} */
+    const file = await this.#ask("export_roster", fields);
+    return { filename: file.filename, content: fromBase64(file.content) };
+  }
+
+  async leave() {
+    this.#feed.end(new EstocError({ code: "closed", message: "the session was left" }));
+    await this.#ask("leave");
+  }
+
+  /**
+   * The answer, once `view` shows it: after a reconnection it can overtake the feed.
+   * @param {string} type
+   * @param {object} fields
+   * @returns {Promise<P.Update>}
+   */
+  async #commit(type, fields) {
+    const update = await this.#ask(type, fields);
+    await this.until(() => this.seq >= update.seq || this.error);
+    return update;
+  }
+
+  /**
+   * @param {string} type
+   * @param {object} [fields]
+   */
+  #ask(type, fields) {
+    return this.#client.request({ type, session: this.session, ...fields });
+  }
+}

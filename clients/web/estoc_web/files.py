@@ -1,0 +1,75 @@
+"""Finds the table's files, and points their imports of packages at the copies served with them.
+
+An import map would do the same, but it is an inline script, and a worker cannot use one.
+"""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+_STATIC = Path(__file__).parent / "static"
+# A wheel holds the SDK under `static`; a checkout has it next door.
+_SDK = _STATIC / "sdk" if (_STATIC / "sdk").is_dir() else Path(__file__).resolve().parents[2] / "js" / "src"
+
+_PACKAGES = {
+    "estoc": "sdk/index.js",
+    "estoc/check": "sdk/check.js",
+    "preact": "vendor/preact/preact.mjs",
+    "preact/hooks": "vendor/preact/hooks.mjs",
+    "htm": "vendor/htm/htm.mjs",
+    "uqr": "vendor/uqr/index.mjs",
+    "@noble/hashes/hmac.js": "vendor/noble-hashes/hmac.js",
+    "@noble/hashes/sha2.js": "vendor/noble-hashes/sha2.js",
+    "@noble/hashes/utils.js": "vendor/noble-hashes/utils.js",
+}
+SCRIPT = "text/javascript; charset=utf-8"
+_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".js": SCRIPT,
+    ".mjs": SCRIPT,
+    ".svg": "image/svg+xml",
+}
+_IMPORT = re.compile(r"""^((?:import|export)\b[^;"'()]*?\bfrom ?)["']([^"']+)["']""", re.MULTILINE)
+
+
+class Asset(NamedTuple):
+    body: bytes
+    content_type: str
+
+
+@cache
+def assets() -> Mapping[str, Asset]:
+    """Every file by its path under the site's root, as in "index.html". They name each other relatively."""
+    found = {}
+    for path, file in _files():
+        content_type, body = _TYPES.get(file.suffix, "text/plain; charset=utf-8"), file.read_bytes()
+        if content_type == SCRIPT:
+            body = relinked(path, body.decode(), partial(_relative, path)).encode()
+        found[path] = Asset(body, content_type)
+    return found
+
+
+def relinked(path: str, source: str, link: Callable[[str], str]) -> str:
+    """The module at `path`, with each static import made `link(the imported file's path)`."""
+
+    def rewrite(found: re.Match[str]) -> str:
+        name = found[2]
+        target = posixpath.join(posixpath.dirname(path), name) if name.startswith(".") else _PACKAGES[name]
+        return f'{found[1]}"{link(posixpath.normpath(target))}"'
+
+    return _IMPORT.sub(rewrite, source)
+
+
+def _relative(importer: str, target: str) -> str:
+    return "./" + posixpath.relpath(f"/{target}", posixpath.dirname(f"/{importer}"))
+
+
+def _files() -> Iterator[tuple[str, Path]]:
+    for prefix, folder in (("", _STATIC), ("sdk/", _SDK)):
+        for file in sorted(folder.rglob("[!.]*")):
+            if file.is_file():
+                yield prefix + file.relative_to(folder).as_posix(), file
