@@ -114,7 +114,7 @@ class BlockingTable(BlockingSession):
     leave = _blocking(Table.leave)
 
     def until(self, condition: Callable[[], object], timeout_seconds: float | None = None) -> None:
-        """Raises `TimeoutError`. The condition runs in the client's thread, so it must not call the client."""
+        """Raises `TimeoutError`. The condition runs in another thread, and must not send anything."""
         self._loop.run(self._table.until(condition), timeout_seconds)
 
     def reach(self, seq: int, timeout_seconds: float | None = None) -> None:

@@ -1,0 +1,769 @@
+// Made by `make schemas` from the server's own types. Do not edit.
+
+export type Request =
+  | Hello
+  | Create
+  | ListSessions
+  | Follow
+  | ListRulesets
+  | Invite
+  | Join
+  | Leave
+  | Submit
+  | Seek
+  | ReadHistory
+  | Export
+  | Fork
+  | Delete
+  | AskOdds
+  | AskAudit
+  | AskStats
+  | ImportRoster
+  | ExportRoster;
+export type Message =
+  | Welcome
+  | Done
+  | Error
+  | Created
+  | Sessions
+  | SessionCreated
+  | Rulesets
+  | Invitation
+  | Joined
+  | Update
+  | Presence
+  | Moment
+  | History
+  | Page
+  | Odds
+  | Audited
+  | Stats
+  | File;
+
+export interface Types {
+  Request: Request;
+  Message: Message;
+}
+/**
+ * The first request of a connection. Answer: `welcome`.
+ */
+export interface Hello {
+  type: "hello";
+  id: string;
+  token: string;
+  lang?: "en" | "fr";
+}
+/**
+ * Make a session (admin or service). Answer: `created`.
+ */
+export interface Create {
+  type: "create";
+  id: string;
+  ruleset: string;
+  title?: string | null;
+  options?: {
+    [k: string]: unknown;
+  };
+  sample?: string | null;
+  external_id?: string | null;
+  metadata?: string | null;
+}
+/**
+ * List the tenant's sessions, oldest first (admin or service). Answer: `sessions`.
+ */
+export interface ListSessions {
+  type: "list";
+  id: string;
+  query?: string | null;
+  cursor?: string | null;
+  limit?: number;
+}
+/**
+ * Be sent a `session_created` for each new session (admin or service). Answer: `done`.
+ */
+export interface Follow {
+  type: "follow";
+  id: string;
+}
+/**
+ * Answer: `rulesets`.
+ */
+export interface ListRulesets {
+  type: "list_rulesets";
+  id: string;
+}
+/**
+ * Mint a seat's token (GM, admin or service). Answer: `invitation`.
+ */
+export interface Invite {
+  type: "invite";
+  id: string;
+  session: string;
+  seat: string;
+  role?: "gm" | "player" | "spectator";
+  name?: string | null;
+  ttl_seconds?: number;
+}
+/**
+ * Follow a session. Answer: `joined`, then an `update` for each later commit.
+ *
+ * A seat's token names its seat. An admin or service token is the GM, unless it names a `seat`.
+ */
+export interface Join {
+  type: "join";
+  id: string;
+  session: string;
+  after?: Receipt | null;
+  entropy?: string;
+  seat?: string | null;
+  role?: ("gm" | "player" | "spectator") | null;
+  name?: string | null;
+}
+/**
+ * A commit's place and hash: it pins the whole log up to there.
+ */
+export interface Receipt {
+  seq: number;
+  hash: string;
+}
+/**
+ * Answer: `done`.
+ */
+export interface Leave {
+  type: "leave";
+  id: string;
+  session: string;
+}
+/**
+ * Play a command. Answer: its `update`. The same id again gives the first answer again.
+ */
+export interface Submit {
+  type: "command";
+  id: string;
+  session: string;
+  command: {
+    [k: string]: unknown;
+  };
+  /**
+   * The seat that a service acts for.
+   */
+  seat?: string | null;
+}
+/**
+ * The view at a past commit, or at the head. A GM may look as another `seat`. Answer: `moment`.
+ */
+export interface Seek {
+  type: "seek";
+  id: string;
+  session: string;
+  seq?: number | null;
+  seat?: string | null;
+}
+/**
+ * The narration of the commits that follow `after`. Answer: `history`.
+ */
+export interface ReadHistory {
+  type: "read_history";
+  id: string;
+  session: string;
+  after?: number;
+  limit?: number;
+  seat?: string | null;
+}
+/**
+ * A page of the log as this seat may read it. Pass the first page's `head` on. Answer: `page`.
+ */
+export interface Export {
+  type: "export";
+  id: string;
+  session: string;
+  after?: number;
+  head?: number | null;
+  limit?: number;
+}
+/**
+ * Start a new session from a commit of this one (GM, admin or service). Answer: `created`.
+ */
+export interface Fork {
+  type: "fork";
+  id: string;
+  session: string;
+  seq: number;
+  title?: string | null;
+}
+/**
+ * Erase a session (admin alone). Answer: `done`.
+ */
+export interface Delete {
+  type: "delete";
+  id: string;
+  session: string;
+}
+/**
+ * The exact odds of a legal action or a called test, from what the seat may know. Answer: `odds`.
+ *
+ * Leave a `split` field out to get one row for each of its values.
+ */
+export interface AskOdds {
+  type: "ask_odds";
+  id: string;
+  session: string;
+  command: {
+    [k: string]: unknown;
+  };
+  seat?: string | null;
+}
+/**
+ * Audit the log as this seat may read it, against a receipt's hash if given. Answer: `audited`.
+ */
+export interface AskAudit {
+  type: "ask_audit";
+  id: string;
+  session: string;
+  head?: string | null;
+}
+/**
+ * Figures on the log as this seat may read it. Answer: `stats`.
+ */
+export interface AskStats {
+  type: "ask_stats";
+  id: string;
+  session: string;
+}
+/**
+ * Add the combatants of a JSON, YAML, CSV or xlsx file, as one command. Answer: its `update`.
+ */
+export interface ImportRoster {
+  type: "import_roster";
+  id: string;
+  session: string;
+  filename: string;
+  content: string;
+  admit?: boolean;
+}
+/**
+ * The combatants whose sheets this seat may read, or some `members`, as they are now. Answer: `file`.
+ */
+export interface ExportRoster {
+  type: "export_roster";
+  id: string;
+  session: string;
+  format?: "csv" | "json" | "xlsx" | "yaml";
+  members?: string[];
+}
+export interface Welcome {
+  type: "welcome";
+  role: ("gm" | "player" | "spectator") | ("admin" | "service");
+  tenant: string;
+  session?: string | null;
+  seat?: string | null;
+  id?: string | null;
+}
+export interface Done {
+  type: "done";
+  id?: string | null;
+}
+/**
+ * A refusal. With no `id`: a frame that had none, or the end of the feed of `session`.
+ */
+export interface Error {
+  type: "error";
+  code:
+    | "bad_dice"
+    | "closed"
+    | "conflict"
+    | "forbidden"
+    | "illegal"
+    | "illegal_sheet"
+    | "internal"
+    | "invalid"
+    | "limit"
+    | "malformed"
+    | "not_found"
+    | "not_your_turn"
+    | "outcome_unknown"
+    | "rate_limited"
+    | "seat_removed"
+    | "stale"
+    | "token_expired"
+    | "token_invalid"
+    | "unauthenticated"
+    | "unavailable"
+    | "unreadable";
+  message: string;
+  path?: string;
+  faults?: Fault[];
+  session?: string | null;
+  id?: string | null;
+}
+/**
+ * One of several things wrong with a sheet or a file.
+ */
+export interface Fault {
+  path: string;
+  message: string;
+}
+export interface Created {
+  type: "created";
+  session: string;
+  gm_token: string;
+  existed?: boolean;
+  id?: string | null;
+}
+export interface Sessions {
+  type: "sessions";
+  sessions: SessionInfo[];
+  cursor?: string | null;
+  id?: string | null;
+}
+export interface SessionInfo {
+  session: string;
+  ruleset: string;
+  title: string;
+  created_at: number;
+  seq: number;
+  closed?: boolean;
+  read_only?: boolean;
+  external_id?: string | null;
+  metadata?: string | null;
+}
+export interface SessionCreated {
+  type: "session_created";
+  info: SessionInfo;
+  id?: string | null;
+}
+export interface Rulesets {
+  type: "rulesets";
+  rulesets: RulesetInfo[];
+  id?: string | null;
+}
+export interface RulesetInfo {
+  name: string;
+  title: string;
+  options_schema: {
+    [k: string]: unknown;
+  };
+  sheet_schema: {
+    [k: string]: unknown;
+  };
+  stock: Option[];
+  samples: Option[];
+  /**
+   * The wording of the names that the two schemas use.
+   */
+  labels: {
+    [k: string]: string;
+  };
+}
+export interface Option {
+  value: string | number;
+  label: string;
+}
+export interface Invitation {
+  type: "invitation";
+  token: string;
+  id?: string | null;
+}
+/**
+ * The session as it stood at `seq`. Updates follow from `seq + 1`, and catch up to `head`.
+ */
+export interface Joined {
+  type: "joined";
+  session: string;
+  seat: string;
+  role: "gm" | "player" | "spectator";
+  seq: number;
+  hash: string;
+  head: number;
+  view: View;
+  actions: Action[];
+  tools: Action[];
+  resume: "fresh" | "past_head" | "resumed" | "wrong_hash";
+  read_only?: boolean;
+  id?: string | null;
+}
+export interface View {
+  table: TableView;
+  turn: TurnView;
+  order: Place[];
+  combatants: CombatantView[];
+  sheets: SheetView[];
+  zones: EffectView[];
+  declarations: DeclarationView[];
+}
+export interface TableView {
+  ruleset: string;
+  title: string;
+  options: unknown;
+  seats: SeatView[];
+  seed_hash: string;
+  disclosed_through?: number;
+  closed?: boolean;
+  external_id?: string | null;
+  metadata?: string | null;
+}
+export interface SeatView {
+  id: string;
+  name: string;
+  role: "gm" | "player" | "spectator";
+  physical_dice?: boolean;
+}
+export interface TurnView {
+  phase: "act" | "between" | "declare" | "idle";
+  round?: number;
+  active?: string | null;
+  awaited?: string[];
+  prompts?: PromptView[];
+  paused?: boolean;
+  /**
+   * When the next default answer is given, in milliseconds since 1970.
+   */
+  deadline?: number | null;
+  /**
+   * The side that won the last fight, until the next one starts.
+   */
+  winner?: string | null;
+}
+export interface PromptView {
+  who: string;
+  text: string;
+}
+export interface Place {
+  id: string;
+  initiative?: number | null;
+}
+export interface CombatantView {
+  id: string;
+  name: string;
+  side: string;
+  gauges: GaugeView[];
+  /**
+   * A seat, `bot`, or nothing for the GM.
+   */
+  owner?: string | null;
+  visibility?: "hidden" | "open" | "veiled";
+  /**
+   * Why it is out of the fight.
+   */
+  out?: StateView | null;
+  states?: StateView[];
+  effects?: EffectView[];
+  position?: Point | null;
+  external_id?: string | null;
+}
+/**
+ * Wounds, fatigue, folie... A veiled combatant's gauge has a `word` and no numbers.
+ */
+export interface GaugeView {
+  name: string;
+  label: string;
+  value?: number | null;
+  max?: number | null;
+  word?: string | null;
+  /**
+   * It starts empty, and filling it is bad.
+   */
+  rises?: boolean;
+  /**
+   * The heights of a grid's columns, lost from first to last.
+   */
+  columns?: number[];
+}
+export interface StateView {
+  name: string;
+  label: string;
+}
+export interface EffectView {
+  id: string;
+  label: string;
+  until: string;
+  rounds_left?: number | null;
+  summary?: string;
+}
+/**
+ * A position in whole centimetres.
+ */
+export interface Point {
+  x: number;
+  y: number;
+}
+export interface SheetView {
+  id: string;
+  /**
+   * The sheet itself, which fits the ruleset's `sheet_schema`.
+   */
+  data: {
+    [k: string]: unknown;
+  };
+  /**
+   * `(label, value)` as they stand, effects included.
+   */
+  stats: [string, string][];
+  orders?: {
+    [k: string]: string;
+  };
+  metadata?: string | null;
+}
+export interface DeclarationView {
+  who: string;
+  text: string;
+  repeat?: boolean;
+}
+/**
+ * To take it, send `command` with one more key for each field that is not optional.
+ */
+export interface Action {
+  label: string;
+  command: {
+    [k: string]: unknown;
+  };
+  fields?: Field[];
+  who?: string | null;
+  /**
+   * The fight waits for this seat to take this action or another one for the same `who`.
+   */
+  awaited?: boolean;
+  /**
+   * How readily a bot takes it. At 0, only when there is nothing else.
+   */
+  weight?: number;
+  /**
+   * A heading to list it under.
+   */
+  group?: string | null;
+}
+export interface Field {
+  name: string;
+  label: string;
+  kind:
+    | "boolean"
+    | "choice"
+    | "choices"
+    | "combatant"
+    | "combatants"
+    | "effect"
+    | "faces"
+    | "integer"
+    | "json"
+    | "modifiers"
+    | "point"
+    | "seat"
+    | "split"
+    | "text";
+  min?: number | null;
+  max?: number | null;
+  count?: number | null;
+  options?: Option[];
+  among?: string[] | null;
+  rest?: string | null;
+  default?: {
+    [k: string]: unknown;
+  };
+  optional?: boolean;
+}
+/**
+ * One commit, as this seat may see it. `actions` and `tools` are present when they changed.
+ */
+export interface Update {
+  type: "update";
+  session: string;
+  seq: number;
+  hash: string;
+  events?: unknown[];
+  narration?: Line[];
+  view?: ViewPatch | null;
+  actions?: Action[] | null;
+  tools?: Action[] | null;
+  id?: string | null;
+}
+/**
+ * The narration of one event. Lines of kind `detail` are bookkeeping, best folded away.
+ */
+export interface Line {
+  text: string;
+  kind: "detail" | "gm" | "harm" | "roll" | "round" | "story" | "turn";
+  dice?: Die[];
+  sums?: Sum[];
+}
+/**
+ * One face. `held` repeats a seeded die that an earlier event logged, when its step paused.
+ */
+export interface Die {
+  sides: number;
+  face: number;
+  source?: "entered" | "held" | "seed";
+}
+/**
+ * How a number came about: `(label, value)` terms that add up to `total`.
+ */
+export interface Sum {
+  label: string;
+  terms: [string, number][];
+  total: number;
+}
+/**
+ * A part that is present replaces the view's; a `changed_` item replaces the one with its id.
+ */
+export interface ViewPatch {
+  table?: TableView | null;
+  turn?: TurnView | null;
+  order?: Place[] | null;
+  combatants?: CombatantView[] | null;
+  sheets?: SheetView[] | null;
+  zones?: EffectView[] | null;
+  declarations?: DeclarationView[] | null;
+  changed_combatants?: CombatantView[];
+  changed_sheets?: SheetView[];
+}
+export interface Presence {
+  type: "presence";
+  session: string;
+  seats: string[];
+  spectators?: number;
+  id?: string | null;
+}
+export interface Moment {
+  type: "moment";
+  seq: number;
+  hash: string;
+  view: View;
+  id?: string | null;
+}
+export interface History {
+  type: "history";
+  commits: Narrated[];
+  head: number;
+  id?: string | null;
+}
+/**
+ * One past commit, as this seat may read it.
+ */
+export interface Narrated {
+  seq: number;
+  at: number;
+  round: number;
+  narration: Line[];
+}
+/**
+ * Lines of a log file, as text: the header comes first when `after` was 0.
+ */
+export interface Page {
+  type: "page";
+  lines: string[];
+  last: number;
+  head: number;
+  id?: string | null;
+}
+export interface Odds {
+  type: "odds";
+  rows: OddsRow[];
+  id?: string | null;
+}
+/**
+ * The odds of one way to act. A figure that does not apply, or is secret, is left out.
+ */
+export interface OddsRow {
+  split?: number | null;
+  /**
+   * That the test succeeds, or the attack hits.
+   */
+  success?: string | null;
+  /**
+   * That it also gets past the defence.
+   */
+  through?: string | null;
+  wounds?: [number, string][];
+  mean_wounds?: string | null;
+  /**
+   * That the target is put out of the fight.
+   */
+  down?: string | null;
+  kill?: string | null;
+  /**
+   * From the target's own blow back, given this split.
+   */
+  mean_wounds_taken?: string | null;
+  /**
+   * The weight of the re-rolls too deep to count.
+   */
+  cut?: string | null;
+  /**
+   * What had to be assumed, in words.
+   */
+  notes?: string[];
+}
+export interface Audited {
+  type: "audited";
+  report: AuditReport;
+  id?: string | null;
+}
+export interface AuditReport {
+  verdict: "incomplete" | "sound" | "tampered" | "unreadable";
+  summary: string;
+  commits: number;
+  head: string;
+  chain: Check;
+  dice: Check;
+  rules: Check;
+  first_bad_seq?: number | null;
+  entered_dice?: number;
+  overrides?: OverrideEntry[];
+}
+export interface Check {
+  status: "failed" | "incomplete" | "passed";
+  checked: number;
+  detail: string;
+}
+export interface OverrideEntry {
+  seq: number;
+  seat: string;
+  text: string;
+}
+export interface Stats {
+  type: "stats";
+  statistics: Statistics;
+  id?: string | null;
+}
+export interface Statistics {
+  commits: number;
+  /**
+   * `(seq, round)` at the start of each round. A new fight starts again from 1.
+   */
+  rounds: [number, number][];
+  combatants: CombatantStats[];
+  luck: Luck[];
+}
+export interface CombatantStats {
+  id: string;
+  name: string;
+  side: string;
+  dealt: number;
+  taken: number;
+  attacks: number;
+  hits: number;
+  /**
+   * `(seq, value)` at each change of its first gauge, if the seat may know it.
+   */
+  life?: [number, number][];
+}
+/**
+ * A seat's tests, against what their odds promised.
+ */
+export interface Luck {
+  seat: string;
+  name: string;
+  tests: number;
+  successes: number;
+  expected: number;
+  /**
+   * The gap, in standard deviations.
+   */
+  deviations: number;
+  remark: string;
+}
+export interface File {
+  type: "file";
+  filename: string;
+  content: string;
+  id?: string | null;
+}
