@@ -1,0 +1,30 @@
+"""A line of narration as Rich text. Users' words are never read as markup or as terminal codes."""
+
+from rich.text import Text
+
+from estoc_protocol.text import printable
+from estoc_protocol.views import Line, LineKind
+from estoc_protocol.workings import dice_text, sum_text
+
+_STYLES: dict[LineKind, str] = {
+    "round": "bold magenta",
+    "turn": "bold",
+    "roll": "cyan",
+    "harm": "red",
+    "story": "",
+    "gm": "yellow",
+    "detail": "dim",
+}
+_INDENT = "    "
+
+
+def render(line: Line, *, sums: bool = True) -> Text:
+    """The sentence and its dice, then each sum on a row of its own."""
+    # A note's later rows are indented, so that they cannot pass for the table's own lines.
+    sentence = f"\n{_INDENT}".join(printable(line.text).splitlines())
+    text = Text().append(sentence, _STYLES[line.kind])
+    if line.dice:
+        text.append(f"  [{dice_text(line.dice)}]", "dim")
+    for shown in line.sums if sums else ():
+        text.append(f"\n{_INDENT}{' '.join(printable(sum_text(shown)).split())}", "dim")
+    return text
