@@ -52,6 +52,9 @@ class AuditReport(Shown, frozen=True):
     first_bad_seq: int | None = None
     entered_dice: int = 0
     overrides: tuple[OverrideEntry, ...] = ()
+    """The GM's overrides, undos and redos."""
+    notes: tuple[str, ...] = ()
+    """What the verdict does not cover: a fork's start, a new seed, typed faces, the lack of a receipt."""
 
 
 class CombatantStats(Shown, frozen=True):
@@ -85,3 +88,7 @@ class Statistics(Shown, frozen=True):
     """`(seq, round)` at the start of each round. A new fight starts again from 1."""
     combatants: tuple[CombatantStats, ...]
     luck: tuple[Luck, ...]
+    rounds_fought: int = 0
+    """Over all fights, without those that were undone."""
+    redacted: int = 0
+    """How many commits hold something that the seat may not know, and that the figures leave out."""

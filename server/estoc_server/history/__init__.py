@@ -1,0 +1,1 @@
+"""Readings of a log: replay, audit, statistics and transcripts. Each is fed one line at a time."""

@@ -1,0 +1,118 @@
+"""Every die against its seed. It reads plain JSON, so it holds under any ruleset and any revision."""
+
+from collections.abc import Mapping
+from tempfile import SpooledTemporaryFile
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, ValidationError, convert, json
+
+from estoc_protocol.views import Die
+from estoc_protocol.wire import Hash
+from estoc_rules.dice import seeded_face
+from estoc_rules.table.seeds import hash_seed, mix_entropy
+from estoc_server.history.checks import Findings, counted
+
+SPOOL_MEMORY_BYTES_MAX = 2**20
+_SIDES_MAX = 2**32
+
+_Seeds = Annotated[list[Hash], Meta(min_length=1)]
+
+
+class _Throw(Struct, array_like=True, gc=False):
+    """The seeded dice of one event, waiting for their seed."""
+
+    seq: int
+    seed_hash: str
+    entropy: str
+    first_n: int
+    dice: list[tuple[int, int]]
+
+
+_throws = json.Decoder(_Throw)
+
+
+class DiceCheck(Findings):
+    def __init__(self) -> None:
+        super().__init__()
+        self.entered = 0
+        self.sealed: list[str] = []
+        """The hashes of the seeds that the log has not disclosed."""
+        self._committed: set[str] = set()
+        self._counting = True
+        self._n = 0
+        self._entropy = self._pool = ""
+        self._waiting = 0
+        # Dice wait on disk for their seed, which may come a million commits later.
+        self._spool = SpooledTemporaryFile(SPOOL_MEMORY_BYTES_MAX)  # noqa: SIM115 - `close` closes it
+
+    def lose_count(self, reason: str) -> None:
+        """Later dice have no known number. Earlier ones are still checked when their seed comes."""
+        self._counting = False
+        self.skip(reason)
+
+    def feed(self, seq: int, events: object) -> None:
+        try:
+            for event in convert(events, list[dict[str, Any]]):
+                if "dice" in event:
+                    self._note_dice(seq, convert(event["dice"], list[Die]))
+                self._follow(seq, event)
+        except ValidationError as error:
+            self.fail(seq, f"commit {seq} holds a die, a seed or an event of the wrong shape: {error}")
+
+    def _follow(self, seq: int, event: dict[str, Any]) -> None:
+        match event.get("type"):
+            case "seat_taken":
+                self._pool = mix_entropy(self._pool, convert(event.get("entropy"), str))
+            case "entropy_mixed":
+                self._entropy = self._pool
+            case "seed_committed":
+                seed_hash = convert(event.get("seed_hash"), Hash)
+                if self._counting and seed_hash in self._committed:
+                    self.fail(seq, f"commit {seq} commits to a seed that the log has already used")
+                self._committed.add(seed_hash)
+                self.sealed.append(seed_hash)
+                self._n = 0
+            case "disclosed":
+                seeds = [bytes.fromhex(seed) for seed in convert(event.get("seeds"), _Seeds)]
+                hashes = [hash_seed(seed) for seed in seeds]
+                if self._counting and hashes != self.sealed:
+                    self.fail(seq, f"commit {seq} discloses another seed than the log had committed to")
+                self.checked += self.compare(dict(zip(hashes, seeds, strict=True)))
+                self._spool.seek(0)
+                self._spool.truncate()
+                self.sealed, self._waiting = [], 0
+
+    def _note_dice(self, seq: int, dice: list[Die]) -> None:
+        for die in dice:
+            if not 1 <= die.face <= die.sides <= _SIDES_MAX:
+                return self.fail(seq, f"commit {seq} has a d{die.sides} that shows {die.face}")
+        self.entered += sum([die.source == "entered" for die in dice])
+        seeded = [(die.sides, die.face) for die in dice if die.source == "seed"]
+        if not seeded or not self._counting:
+            return None
+        if not self.sealed:
+            return self.fail(seq, f"commit {seq} rolls dice, and the log has committed to no seed")
+        self._spool.write(json.encode(_Throw(seq, self.sealed[-1], self._entropy, self._n, seeded)) + b"\n")
+        self._n += len(seeded)
+        self._waiting += len(seeded)
+        return None
+
+    def compare(self, seeds: Mapping[str, bytes]) -> int:
+        """Check the waiting dice against these seeds, known by their hashes. Returns how many agree."""
+        agreed = 0
+        self._spool.seek(0)
+        for throw in map(_throws.decode, self._spool):
+            if (seed := seeds.get(throw.seed_hash)) is None:
+                continue
+            for n, (sides, face) in enumerate(throw.dice, throw.first_n):
+                if (due := seeded_face(seed, throw.entropy, n, sides)) == face:
+                    agreed += 1
+                else:
+                    cause = f"commit {throw.seq} has {face} on a d{sides} where the seed gives {due}"
+                    self.fail(throw.seq, f"{cause} (die number {n})")
+        return agreed
+
+    def close(self) -> None:
+        self._spool.close()
+        if self._waiting:
+            self.skip(f"the seed of {counted(self._waiting, 'die', 'dice')} is not disclosed yet")

@@ -1,0 +1,114 @@
+"""One line of a log as plain JSON."""
+
+import json
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+import msgspec
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.log import FORMAT, Header, canonical
+
+_HASH_KEY = b',"hash":"'
+_TAIL_BYTES = len(_HASH_KEY) + 64 + len(b'"}')
+
+
+class Plain(NamedTuple):
+    """A commit as its line has it, whatever the rules make of it."""
+
+    fields: dict[str, Any]
+    """Without `hash`."""
+    hash: object
+    """What the line claims."""
+    body: bytes
+    """The canonical JSON of `fields`, which is what is hashed."""
+
+    @property
+    def redacted(self) -> bool:
+        return self.fields.get("redacted") is True
+
+    @property
+    def matches_its_hash(self) -> bool:
+        return sha256(self.body).hexdigest() == self.hash
+
+    @property
+    def stored(self) -> bytes:
+        return b'%b,"hash":%b}' % (self.body[:-1], canonical(self.hash))
+
+
+def unreadable(number: int, cause: str) -> Refusal:
+    return Refusal("unreadable", f"line {number} {cause}")
+
+
+def is_as_sealed(line: bytes) -> bool:
+    """Whether the very bytes of a commit give its hash, as they do until some tool rewrites the file."""
+    tail = line[-_TAIL_BYTES:]
+    return tail == b'%b%b"}' % (_HASH_KEY, sha256(line[:-_TAIL_BYTES] + b"}").hexdigest().encode())
+
+
+def read_header(line: bytes, number: int) -> tuple[Header, dict[str, Any]]:
+    try:
+        fields = _read_object(line, number)
+        header = msgspec.convert(fields, Header)
+    except (Refusal, msgspec.ValidationError):
+        cause = "is not the header of an Estoc log: a JSON object with `format`, `session` and `ruleset`"
+        raise unreadable(number, cause) from None
+    _refuse_duplicate_keys(line, number)
+    if header.format != FORMAT:
+        raise unreadable(number, f"announces format {header.format}, and this version reads format {FORMAT}")
+    return header, fields
+
+
+def read_commit(line: bytes, number: int) -> Plain:
+    fields = _read_object(line, number)
+    if "format" in fields and "seq" not in fields:
+        raise unreadable(number, "is a second header: a file holds one log")
+    claimed = fields.pop("hash", None)
+    try:
+        plain = Plain(fields, claimed, canonical(fields))
+        if plain.stored != line:
+            _refuse_duplicate_keys(line, number)
+    except RecursionError:
+        raise unreadable(number, "is nested too deep") from None
+    return plain
+
+
+def stored_lines(lines: Iterable[bytes]) -> Iterator[bytes]:
+    """The header and the commits of a file, in the bytes that they had when they were written."""
+    numbered = ((number, line) for number, raw in enumerate(lines, 1) if (line := raw.strip()))
+    for index, (number, line) in enumerate(numbered):
+        if index == 0:
+            yield canonical(read_header(line, number)[1])
+        elif (plain := read_commit(line, number)).redacted:
+            raise unreadable(number, "is redacted: this is one seat's export, not the whole log")
+        else:
+            yield plain.stored
+
+
+def _read_object(line: bytes, number: int) -> dict[str, Any]:
+    try:
+        fields = msgspec.json.decode(line)
+    except UnicodeDecodeError:
+        raise unreadable(number, "is not UTF-8: save the file as UTF-8 or UTF-16") from None
+    except RecursionError:
+        raise unreadable(number, "is nested too deep") from None
+    except msgspec.DecodeError as error:
+        cause = "is cut short" if "truncated" in str(error) else f"cannot be read: {error}"
+        raise unreadable(number, cause) from None
+    if not isinstance(fields, dict):
+        raise unreadable(number, "is not a JSON object")
+    return fields
+
+
+def _refuse_duplicate_keys(line: bytes, number: int) -> None:
+    """Parsers differ on which of the two they keep, so one line could tell two stories."""
+
+    def check(pairs: list[tuple[str, object]]) -> None:
+        seen: set[str] = set()
+        for key, _ in pairs:
+            if key in seen:
+                raise unreadable(number, f"has the key {key[:40]!r} twice")
+            seen.add(key)
+
+    json.loads(line, object_pairs_hook=check, parse_int=str)

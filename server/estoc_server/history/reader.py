@@ -1,0 +1,121 @@
+"""Turns a log's lines into events, whether its commits are whole or redacted."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from msgspec import DecodeError, Raw, json
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.log import Commit, Header, hash_of
+from estoc_rules.table.engine import Engine
+from estoc_rules.table.entries import Added
+from estoc_rules.table.parts import Event
+from estoc_rules.table.registry import engine_for
+from estoc_rules.table.roster import Appeared, Renamed
+from estoc_rules.table.undo import Restored
+from estoc_server.history.lines import is_as_sealed, read_commit, read_header, unreadable
+from estoc_server.history.redaction import Redacted
+
+Passage = Commit[Raw, Event] | Redacted[Event]
+"""A commit, or what a seat was shown of it."""
+
+
+@cache
+def _redacted_decoder(engine: Engine) -> json.Decoder[Redacted[Event]]:
+    generic: Any = Redacted
+    return json.Decoder(generic[engine.codec.event_type])
+
+
+@cache
+def events_decoder(engine: Engine) -> json.Decoder[tuple[Event, ...]]:
+    generic: Any = tuple
+    return json.Decoder(generic[engine.codec.event_type, ...])
+
+
+class Reader:
+    """Feed it every line of a log, the header first. It refuses with `unreadable`."""
+
+    def __init__(self) -> None:
+        self.seq = 0
+        self.redacted = 0
+        """How many commits were."""
+        self.broken_at: int | None = None
+        """The first commit that its hashes belie. Reading goes on: judging is the audit's job."""
+        self._opened: tuple[Header, Engine] | None = None
+        self._number = 0
+        self._prev = ""
+
+    @property
+    def header(self) -> Header:
+        return self._opening()[0]
+
+    @property
+    def engine(self) -> Engine:
+        return self._opening()[1]
+
+    def _opening(self) -> tuple[Header, Engine]:
+        if self._opened is None:
+            raise Refusal("unreadable", "the file is empty")
+        return self._opened
+
+    def feed(self, line: bytes) -> Passage | None:
+        """The line's commit. The header and blank lines hold none."""
+        self._number += 1
+        if not (line := line.strip()):
+            return None
+        if self._opened is None:
+            header, fields = read_header(line, self._number)
+            self._opened, self._prev = (header, engine_for(header.ruleset)), hash_of(fields)
+            return None
+        passage, intact = self._decoded(line, self._opened[1])
+        if passage.seq != self.seq + 1:
+            raise unreadable(self._number, f"holds commit {passage.seq} where commit {self.seq + 1} is due")
+        if self.broken_at is None and not (intact and passage.prev == self._prev):
+            self.broken_at = passage.seq
+        self.seq, self._prev = passage.seq, passage.hash
+        return passage
+
+    def _decoded(self, line: bytes, engine: Engine) -> tuple[Passage, bool]:
+        plain = None if is_as_sealed(line) else read_commit(line, self._number)
+        try:
+            if plain and plain.redacted:
+                self.redacted += 1
+                return _redacted_decoder(engine).decode(line), True
+            return engine.codec.commit(line), plain is None or plain.matches_its_hash
+        except (Refusal, DecodeError, UnicodeDecodeError, RecursionError) as error:
+            cause = str(error).removeprefix(f"commit {self.seq + 1} cannot be read: ")
+            raise unreadable(self._number, f"(commit {self.seq + 1}) cannot be read: {cause}") from None
+
+    def finish(self) -> None:
+        """Refuse a log that has ended before its first commit."""
+        if self.seq == 0:
+            raise Refusal("unreadable", f"the log of {self.header.session!r} holds no commit")
+
+    def caveats(self) -> list[str]:
+        """What the reader of a replay, a transcript or statistics should be told."""
+        caveats = []
+        if self.redacted:
+            caveats.append(
+                f"This is one seat's export: {self.redacted} of {self.seq} commits are redacted, "
+                "and what they hide is left out."
+            )
+        if self.broken_at is not None:
+            caveats.append(f"The hashes do not hold from commit {self.broken_at} on: run `estoc audit`.")
+        return caveats
+
+
+def note_names(names: dict[str, str], events: Iterable[Event]) -> None:
+    """Learn combatants' names from events alone, since a redacted log gives no state."""
+    for event in events:
+        if isinstance(event, Added):
+            names[event.combatant.id] = event.combatant.name
+        elif isinstance(event, Appeared | Renamed):
+            names[event.who] = event.name
+        elif isinstance(event, Restored):
+            names.update({who: combatant.name for who, combatant in event.game.combatants.items()})
+
+
+def misfit(seq: int, error: Exception) -> Refusal:
+    """For well-formed events that make no sense where they stand, which only an edited log holds."""
+    return Refusal("unreadable", f"commit {seq} does not fit the commits before it ({error!r})")

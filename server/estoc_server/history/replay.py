@@ -1,0 +1,85 @@
+"""A log folded into its state, and told in words. It rolls nothing and judges nothing."""
+
+from collections.abc import Iterable, Iterator
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.log import Commit
+from estoc_protocol.views import Lang, Line, View
+from estoc_rules.table.engine import apply
+from estoc_rules.table.secrets import GM, Viewer
+from estoc_rules.table.state import State
+from estoc_rules.table.view import Sight
+from estoc_rules.table.wording import Voice
+from estoc_server.history.reader import Passage, Reader, misfit, note_names
+
+
+class Replay(Reader):
+    """A reader that keeps the state, for as long as the commits are whole."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._state: State | None = None
+
+    def feed(self, line: bytes) -> Passage | None:
+        passage = super().feed(line)
+        if isinstance(passage, Commit) and not self.redacted:
+            try:
+                self._state = apply(self._state or self.engine.initial, passage)
+            except Exception as error:
+                raise misfit(passage.seq, error) from error
+        return passage
+
+    @property
+    def state(self) -> State:
+        state = self._state or self.engine.initial
+        if self.redacted:
+            raise Refusal(
+                "unreadable",
+                f"commit {state.session.seq + 1} is redacted: one seat's export can be narrated, but the "
+                "state from there on takes the GM's export, or one made after a disclosure",
+            )
+        return state
+
+    def view(self, lang: Lang = "en", viewer: Viewer = GM) -> View:
+        sight = Sight(self.engine.rules, self.state, viewer, lang)
+        try:
+            return sight.view()
+        except Exception as error:
+            raise misfit(self.seq, error) from error
+
+
+class Narrator:
+    """Give it every passage of a reader, in order."""
+
+    def __init__(self, reader: Reader, lang: Lang) -> None:
+        self._reader = reader
+        self._lang: Lang = lang
+        self._names: dict[str, str] = {}
+
+    def tell(self, passage: Passage) -> list[Line]:
+        """One line for each event."""
+        note_names(self._names, passage.events)
+        voice = Voice(self._reader.engine.rules.words[self._lang], self._names.get)
+        try:
+            return [event.narrate(voice) for event in passage.events]
+        except Exception as error:
+            raise misfit(passage.seq, error) from error
+
+
+def passages(reader: Reader, lines: Iterable[bytes], until: int | None = None) -> Iterator[Passage]:
+    """Feed a reader to the end of the log, or up to the commit `until`."""
+    for line in lines:
+        if (passage := reader.feed(line)) is not None:
+            yield passage
+            if passage.seq == until:
+                return
+    reader.finish()
+    if until is not None:
+        raise Refusal("not_found", f"the log has no commit {until}: it ends at {reader.seq}")
+
+
+def replay_lines(lines: Iterable[bytes], until: int | None = None) -> Replay:
+    replay = Replay()
+    for _ in passages(replay, lines, until):
+        pass
+    return replay

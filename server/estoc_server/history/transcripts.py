@@ -1,0 +1,88 @@
+"""A log in words, as Markdown to read or as CSV to sort."""
+
+import csv
+import re
+from datetime import UTC, datetime
+from io import StringIO
+from typing import Literal
+
+from estoc_protocol.log import Commit
+from estoc_protocol.text import printable
+from estoc_protocol.views import Lang, Line
+from estoc_protocol.workings import dice_text, sum_text
+from estoc_rules.table.lifecycle import Opened
+from estoc_rules.table.turns import FightEnded, RoundStarted
+from estoc_rules.table.undo import Restored
+from estoc_server.cells import guarded
+from estoc_server.history.reader import Passage, Reader
+from estoc_server.history.replay import Narrator
+
+TranscriptFormat = Literal["markdown", "csv"]
+
+_COLUMNS = ("seq", "time", "round", "seat", "kind", "text", "dice", "sums")
+_LAST_MILLISECOND = 253_402_300_799_999
+# What opens inline markup, HTML or an entity anywhere; what opens a block; what makes a bare link.
+_MARKUP = re.compile(r"[\\`*_\[\]<>&|~#$@]|^[-+=]|^\d+[.)]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
+
+
+def _literal(text: str) -> str:
+    """Text that Markdown shows as it is, on one line."""
+    return _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", " ".join(printable(text).split()))
+
+
+def _time(milliseconds: int) -> str:
+    seconds = min(max(milliseconds, 0), _LAST_MILLISECOND) // 1000
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+class Transcript:
+    """Feed it every line of a log, the header first, and write out what it returns, in UTF-8."""
+
+    def __init__(self, form: TranscriptFormat, lang: Lang = "en") -> None:
+        self.reader = Reader()
+        self._narrator = Narrator(self.reader, lang)
+        self._write = self._csv if form == "csv" else self._markdown
+        self._round = 0
+
+    def feed(self, line: bytes) -> str:
+        passage = self.reader.feed(line)
+        return "" if passage is None else self._write(passage, self._narrator.tell(passage))
+
+    def _markdown(self, passage: Passage, lines: list[Line]) -> str:
+        text = ""
+        for event, line in zip(passage.events, lines, strict=True):
+            if isinstance(event, Opened):
+                text += f"# {_literal(event.title)}\n\n"
+            if isinstance(event, RoundStarted):
+                text += f"\n## {_literal(line.text)}\n\n"
+            elif line.kind != "detail":
+                dice = f" `{dice_text(line.dice)}`" if line.dice else ""
+                text += f"- `{passage.seq}` {_literal(line.text)}{dice}\n"
+                text += "".join(f"  - {_literal(sum_text(shown))}\n" for shown in line.sums)
+        return text
+
+    def _csv(self, passage: Passage, lines: list[Line]) -> str:
+        text = StringIO()
+        rows = csv.writer(text)
+        if passage.seq == 1:
+            text.write("\ufeff")  # Without the mark, Excel reads UTF-8 as a Windows code page.
+            rows.writerow(_COLUMNS)
+        seat = passage.seat if isinstance(passage, Commit) else ""
+        for event, line in zip(passage.events, lines, strict=True):
+            if isinstance(event, RoundStarted):
+                self._round = event.round
+            if line.kind != "detail":
+                words = (
+                    seat,
+                    line.kind,
+                    line.text,
+                    dice_text(line.dice),
+                    " | ".join(map(sum_text, line.sums)),
+                )
+                cells = [guarded(printable(word)) for word in words]
+                rows.writerow((passage.seq, _time(passage.at), self._round, *cells))
+            if isinstance(event, FightEnded):
+                self._round = 0
+            elif isinstance(event, Restored):
+                self._round = event.game.fight.round if event.game.fight else 0
+        return text.getvalue()
