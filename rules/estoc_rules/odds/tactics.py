@@ -63,6 +63,6 @@ def _weighed(
             dealt = sum(min(wounds, _life(foe)) * Fraction(chance) for wounds, chance in row.wounds) / _life(
                 foe
             )
-            taken = min(1, Fraction(row.mean_wounds_taken or 0) / _life(actor))
+            taken = min(1.0, float(Fraction(row.mean_wounds_taken or 0)) / _life(actor))
             worth = float(dealt + Fraction(row.down or 0) - _CAUTION * taken)
             yield worth, aimed | {split: row.split} if split else aimed
