@@ -11,7 +11,8 @@ import signal
 import socket
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import redis
@@ -128,6 +129,15 @@ class Standalone(Deployment):
     def resume(self):
         self.process.send_signal(signal.SIGCONT)
 
+    def cut_off(self, *replicas):
+        """The replicas stop hearing from this primary, which goes on taking writes."""
+        for replica in replicas:
+            replica.call("CONFIG", "SET", "masteruser", "cut", "masterauth", "cut")
+        self.call("CLIENT", "KILL", "TYPE", "replica")
+
+    def mend_replication(self):
+        self.call("CONFIG", "SET", "masteruser", "", "masterauth", "")
+
 
 class Secured(Standalone):
     """TLS only, with an ACL user that has no more rights than Estoc needs."""
@@ -193,15 +203,12 @@ class Replicated(Deployment):
         wait_until(lambda: online() == sum(node.running for node in self.nodes) - 1, "the replicas")
 
     def cut_replication(self):
-        """The replicas stop hearing from the primary, which goes on taking writes."""
-        for replica in self.replicas:
-            replica.call("CONFIG", "SET", "masteruser", "cut", "masterauth", "cut")
-        self.primary.call("CLIENT", "KILL", "TYPE", "replica")
+        self.primary.cut_off(*self.replicas)
 
     def mend_replication(self):
         for node in self.nodes:
             if node.running:
-                node.call("CONFIG", "SET", "masteruser", "", "masterauth", "")
+                node.mend_replication()
 
     def fail_over(self):
         """Have a Sentinel promote a replica, whether the primary is alive or not."""
@@ -212,10 +219,11 @@ class Replicated(Deployment):
 
 
 class Cluster(Deployment):
-    """Primaries that share the slots evenly."""
+    """Primaries that share the slots evenly. If `replicated`, each has one replica."""
 
-    def __init__(self, folder, primaries=3):
-        self.bus_ports = [free_port() for _ in range(primaries)]
+    def __init__(self, folder, primaries=3, replicated=False):
+        self.shards = primaries
+        self.bus_ports = [free_port() for _ in range(primaries * (1 + replicated))]
         self.nodes = self.servers = [
             Standalone(Path(folder) / f"node{n}", cluster_enabled="yes", cluster_port=port)
             for n, port in enumerate(self.bus_ports)
@@ -225,28 +233,61 @@ class Cluster(Deployment):
     def start(self):
         for n, node in enumerate(self.nodes):
             node.start()
-            first, end = (SLOTS * k // len(self.nodes) for k in (n, n + 1))
-            node.call("CLUSTER", "ADDSLOTSRANGE", first, end - 1)
+            if n < self.shards:
+                first, end = (SLOTS * k // self.shards for k in (n, n + 1))
+                node.call("CLUSTER", "ADDSLOTSRANGE", first, end - 1)
             node.call("CLUSTER", "SET-CONFIG-EPOCH", n + 1)
             for earlier, bus_port in zip(self.nodes[:n], self.bus_ports, strict=False):
                 node.call("CLUSTER", "MEET", HOST, earlier.port, bus_port)
-        wait_until(lambda: all(b"state:ok" in n.call("CLUSTER", "INFO") for n in self.nodes), "the Cluster")
+        for primary, replica in zip(self.nodes, self.nodes[self.shards :], strict=False):
+            command = ("CLUSTER", "REPLICATE", primary.call("CLUSTER", "MYID"))
+            wait_until(partial(replica.call, *command), "a replica to meet its primary")
+        self.wait_until_whole()
+
+    def wait_until_whole(self):
+        def whole(node):
+            replication = node.info("replication")
+            online = "".join(replication.values()).count("state=online")
+            copied = replication["role"] == "slave" or online == len(self.nodes) // self.shards - 1
+            return copied and b"state:ok" in node.call("CLUSTER", "INFO")
+
+        wait_until(lambda: all(map(whole, self.nodes)), "the Cluster")
+
+    @property
+    def primaries(self):
+        return [node for node in self.nodes if node.running and node.call("ROLE")[0] == b"master"]
+
+    def replica_of(self, primary):
+        return next(node for node in self.nodes if node.call("ROLE")[2] == primary.port)
 
     def owner(self, slot):
-        ranges = self.nodes[0].call("CLUSTER", "SLOTS")
+        ranges = self.primaries[0].call("CLUSTER", "SLOTS")
         port = next(primary[1] for first, last, primary, *_ in ranges if first <= slot <= last)
         return next(node for node in self.nodes if node.port == port)
 
+    @contextmanager
+    def primary_lost(self, primary):
+        """Cut its replica off; after the block, kill it, promote the replica, and bring it back as one."""
+        replica = self.replica_of(primary)
+        primary.cut_off(replica)
+        yield
+        primary.kill()
+        replica.call("CLUSTER", "FAILOVER", "TAKEOVER")
+        replica.mend_replication()
+        primary.start()
+        wait_until(lambda: primary.call("ROLE")[0] == b"slave", "the old primary to step down")
+        self.wait_until_whole()
+
     def move_slot(self, key_or_slot, midway=lambda: None):
-        """Reshard a slot to the next node. `midway` runs after its keys move, before the handover."""
+        """Reshard a slot to the next primary. `midway` runs after its keys move, before the handover."""
         slot = key_slot(key_or_slot) if isinstance(key_or_slot, bytes) else key_or_slot
-        source = self.owner(slot)
-        target = self.nodes[(self.nodes.index(source) + 1) % len(self.nodes)]
+        source, primaries = self.owner(slot), self.primaries
+        target = primaries[(primaries.index(source) + 1) % len(primaries)]
         source_id, target_id = (node.call("CLUSTER", "MYID") for node in (source, target))
         target.call("CLUSTER", "SETSLOT", slot, "IMPORTING", source_id)
         source.call("CLUSTER", "SETSLOT", slot, "MIGRATING", target_id)
         while keys := source.call("CLUSTER", "GETKEYSINSLOT", slot, 100):
             source.call("MIGRATE", HOST, target.port, "", 0, 30000, "KEYS", *keys)
         midway()
-        for node in dict.fromkeys([target, source, *self.nodes]):
+        for node in dict.fromkeys([target, source, *primaries]):
             node.call("CLUSTER", "SETSLOT", slot, "NODE", target_id)

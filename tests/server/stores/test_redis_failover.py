@@ -111,3 +111,30 @@ async def test_a_cluster_node_opened_as_a_plain_redis_says_which_url_to_use(clus
         for node in cluster.nodes:
             async with open_store(node.url):
                 pass
+
+
+async def test_a_cluster_with_replica_waits_keeps_what_it_acknowledged_through_a_promotion(
+    tmp_path, monkeypatch
+):
+    with Cluster(tmp_path, primaries=2, replicated=True) as cluster:
+        async with open_store(cluster.url, wait_replicas=1) as store, open_store(cluster.url) as other:
+            assert await store.durability() == []
+            session = await started(store, 2)
+            calls = await watched(other, session)
+            slot = keys_of(session).slot
+
+            # The wait follows the session to its new shard,
+            await asyncio.to_thread(cluster.move_slot, slot)
+            assert await store.append(session, entry(3)) == APPENDED
+
+            # where a commit that the replica never got is not acknowledged, and is lost with the primary.
+            with cluster.primary_lost(cluster.owner(slot)), monkeypatch.context() as patch:
+                patch.setattr(router, "REPLICA_WAIT_MS", 100)
+                with refused("outcome_unknown", "replicas"):
+                    await store.append(session, entry(4))
+            assert await eventually(lambda: store.head(session)) == head(3)
+
+            calls.clear()
+            assert await eventually(lambda: store.append(session, entry(4, "b"))) == APPENDED
+            await until(lambda: "log" in calls)
+            assert await eventually(lambda: other.read(session, after=3)) == [line(4, "b")]
