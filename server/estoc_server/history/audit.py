@@ -121,6 +121,8 @@ class Audit:
             yield f"The session is not closed: it may go on after commit {self._seq}."
         if self._receipt_seq is None:
             yield "No receipt was given, so a log that was cut short or rewritten whole would pass too."
+        elif self.chain.gap:
+            yield f"Commit {self._receipt_seq} bears the receipt's hash, but redacted commits prove nothing."
         else:
             yield f"The receipt pins the log up to commit {self._receipt_seq} of {self._seq}."
 

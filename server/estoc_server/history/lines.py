@@ -89,13 +89,14 @@ def stored_lines(lines: Iterable[bytes]) -> Iterator[bytes]:
 def _read_object(line: bytes, number: int) -> dict[str, Any]:
     try:
         fields = msgspec.json.decode(line)
-    except UnicodeDecodeError:
-        raise unreadable(number, "is not UTF-8: save the file as UTF-8 or UTF-16") from None
     except RecursionError:
         raise unreadable(number, "is nested too deep") from None
-    except msgspec.DecodeError as error:
-        cause = "is cut short" if "truncated" in str(error) else f"cannot be read: {error}"
-        raise unreadable(number, cause) from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        if "truncated" in str(error):
+            raise unreadable(number, "is cut short") from None
+        if line.decode(errors="ignore").encode() != line:
+            raise unreadable(number, "is not UTF-8: save the file as UTF-8 or UTF-16") from None
+        raise unreadable(number, f"cannot be read: {error}") from None
     if not isinstance(fields, dict):
         raise unreadable(number, "is not a JSON object")
     return fields

@@ -1,0 +1,82 @@
+"""`estoc replay`: narrates a log with no server."""
+
+from pathlib import Path
+
+import click
+import msgspec
+from rich.console import Console
+from rich.text import Text
+
+from estoc_cli.log_files import LOG_FILE, lang_option, lines_with_progress, tell_caveats
+from estoc_client.terminal.narration import render
+from estoc_protocol.views import Lang
+from estoc_server.history.files import read_lines
+from estoc_server.history.replay import Narrator, Replay, passages, replay_lines
+
+_SEQ_WIDTH = 5
+
+
+@click.command()
+@click.argument("file", type=LOG_FILE)
+@click.option("--at", type=click.IntRange(min=1), metavar="SEQ", help="Stop after this commit.")
+@lang_option
+@click.option("--details", is_flag=True, help="Narrate the bookkeeping too: seeds, ranks, prompts.")
+@click.option("--json", "as_json", is_flag=True, help="Print the GM's view as JSON, and no narration.")
+@click.option(
+    "--html",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="OUT",
+    help="Write one page that plays the fight in a browser, offline.",
+)
+@click.option(
+    "--as", "viewer", metavar="gm|spectator|SEAT", help="Whose secrets the page holds.  [default: gm]"
+)
+def command(
+    file: Path,
+    at: int | None,
+    lang: Lang,
+    details: bool,
+    as_json: bool,
+    html: Path | None,
+    viewer: str | None,
+) -> None:
+    """Narrate an exported log, with every die and every sum.
+
+    A replay takes the log's word for what happened: `estoc audit` checks it.
+
+    Example: estoc replay fight.jsonl --at 40 --lang fr
+    """
+    if html is not None:
+        if at or as_json:
+            raise click.UsageError("--html holds the whole fight: it goes with neither --at nor --json.")
+        if html.exists() and html.samefile(file):
+            raise click.UsageError("--html would overwrite the log.")
+        from estoc_cli.offline import write_replay  # It loads the web table, which the rest can do without.
+
+        write_replay(file, html, viewer or "gm", lang)
+    elif viewer is not None:
+        raise click.UsageError("--as goes with --html.")
+    elif as_json:
+        with lines_with_progress(file) as lines:
+            replay = replay_lines(lines, at)
+        click.echo(msgspec.json.encode(replay.view(lang)))
+        tell_caveats(replay)
+    else:
+        _narrate(file, at, lang, details)
+
+
+def _narrate(file: Path, at: int | None, lang: Lang, details: bool) -> None:
+    console, replay = Console(soft_wrap=True), Replay()
+    narrator = Narrator(replay, lang)
+    for passage in passages(replay, read_lines(file), at):
+        rows = [
+            row
+            for line in narrator.tell(passage)
+            if details or line.kind != "detail"
+            for row in render(line).split()
+        ]
+        margins = [f"{passage.seq:>{_SEQ_WIDTH}}  ", *[" " * (_SEQ_WIDTH + 2)] * len(rows)]
+        numbered = [Text.assemble((margin, "dim"), row) for margin, row in zip(margins, rows, strict=False)]
+        if numbered:
+            console.print(Text("\n").join(numbered))
+    tell_caveats(replay)

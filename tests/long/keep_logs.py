@@ -1,0 +1,59 @@
+"""Writes the kept log of each game again, and the GM's last view of it."""
+
+import sys
+
+from msgspec import json
+
+from estoc_protocol.errors import Refusal
+from estoc_rules.table import bots
+from estoc_rules.table.registry import engine_for, ruleset_names
+from estoc_server.history.audit import audit_lines
+from tests.long.fights import set_up
+from tests.server.history.logs import KEPT
+
+SEED = 7
+
+
+def play(table, commands):
+    """The GM moves for whoever is awaited, and types faces in when asked for them."""
+    for _ in range(commands):
+        actions = table.actions()
+        if not (move := bots.choose(table.view(), actions, table.random)):
+            return
+        for field in actions[0].fields:
+            if field.kind == "faces" and field.count and actions[0].command.items() <= move.items():
+                move[field.name] = bots.any_value(table.view(), field, table.random)
+        table.send(move)
+
+
+def evening(game):
+    """The first sample, with some of all that a GM does: a secret, an override, an undo, real dice."""
+    table = set_up(game, next(iter(engine_for(game).rules.samples)), SEED)
+    table.send({"type": "note", "text": "Une porte dérobée", "secret": True})
+    table.send({"type": "start_fight"})
+    play(table, 4)
+    table.send({"type": "undo"})
+    table.send({"type": "modify_roll", "who": table.game.roster[0], "add": 1, "reason": "higher ground"})
+    table.send({"type": "allow_physical_dice", "seat": "ann"})
+    table.send({"type": "roll", "expression": "2d6", "faces": [3, 5]}, "ann")
+    play(table, 8)
+    table.send({"type": "allow_physical_dice", "seat": "ann", "allowed": False})
+    table.send({"type": "disclose"})
+    table.play_on()
+    table.send({"type": "close"})
+    return table
+
+
+def main(games):
+    for game in games or ruleset_names():
+        table = evening(game)
+        report = audit_lines(table.lines)
+        if report.verdict != "sound":
+            raise Refusal("internal", f"{game}: {report.summary}")
+        (KEPT / f"{game}.jsonl").write_bytes(table.export())
+        (KEPT / f"{game}.view.json").write_bytes(json.encode(table.view(), order="sorted") + b"\n")
+        print(f"{game}: {report.summary}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
