@@ -1,0 +1,76 @@
+"""The Volonté test that a horror calls for, and what failing it costs."""
+
+from typing import Literal
+
+from estoc_protocol.wire import Name
+from estoc_rules.d10.grids import FOLIE
+from estoc_rules.d10.health import FLEEING, FRENZIED, MAD, PASSING_MADNESS, end_passing_madness, settle
+from estoc_rules.d10.sheet import Sides
+from estoc_rules.d10.trials import Adjustment, Trial, Wording, roll_trial
+from estoc_rules.table.asides import Call
+from estoc_rules.table.effects import start_effect
+from estoc_rules.table.gauges import set_gauge
+from estoc_rules.table.parts import Step
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import Id
+from estoc_rules.table.rolls import Happened
+from estoc_rules.table.state import Choice, Combatant, Effect
+
+Sanction = Literal["point", "passing", "both"]
+
+TERROR = "terror"
+REACTIONS = {"flee": FLEEING, "face": FRENZIED}
+
+
+class CallFolie(Call, frozen=True, kw_only=True, tag="call_folie"):
+    die: Sides = 10
+    sanction: Sanction = "point"
+    """What a failure gives: a point of folie, a passing madness, or both."""
+    flaw: Name | None = None
+    """One that the horror touches, such as a phobia."""
+    modifier: Adjustment = 0
+    source: Id | None = None
+    """The horror, if it is a combatant."""
+
+    def decide(self, play: Play) -> None:
+        if self.source:
+            play.find(self.source, "source")
+        Wording(flaw=self.flaw).check([play.find(who, "members") for who in self.members])
+        super().decide(play)
+
+    def step(self, play: Play, combatant: Combatant) -> Step:
+        trial = Trial("volonte", flaw=self.flaw, die=self.die, modifier=self.modifier)
+        return WithstandHorror(combatant.id, trial, self.sanction, self.source)
+
+
+class WithstandHorror(Step, frozen=True, tag="withstand_horror"):
+    who: str
+    trial: Trial
+    sanction: Sanction
+    source: str | None = None
+
+    def run(self, play: Play) -> None:
+        if roll_trial(play, self.who, self.trial, "folie_test").success:
+            return
+        if self.sanction != "passing":
+            set_gauge(play, self.who, FOLIE, play[self.who].gauges[FOLIE] + 1)
+            settle(play, self.who)
+        if self.sanction != "point":
+            play.then(LoseControl(self.who, self.source))
+
+
+class LoseControl(Step, frozen=True, tag="lose_control"):
+    who: str
+    source: str | None = None
+
+    def run(self, play: Play) -> None:
+        if play[self.who].out is not None or play[self.who].has(MAD):
+            return
+        reaction = play.ask(self.who, TERROR, (Choice("flee"), Choice("face")), "face")
+        end_passing_madness(play, self.who)
+        play.emit(Happened(f"must_{reaction}", self.who))
+        horror = play.game.combatants.get(self.source or "")
+        # An effect that named a hidden horror would be hidden with it.
+        source = horror.id if horror and horror.visibility != "hidden" else None
+        madness: Effect = Effect(PASSING_MADNESS, states=(REACTIONS[reaction],), source=source)
+        start_effect(play, self.who, madness, play.game.options.madness_rounds)

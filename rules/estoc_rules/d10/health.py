@@ -1,0 +1,99 @@
+"""Losing life, fatigue and one's mind; care and rest."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from estoc_protocol.errors import Refusal
+from estoc_rules.d10.grids import FATIGUE, FOLIE, LIFE, gauges_of
+from estoc_rules.table.effects import end_effect, start_effect
+from estoc_rules.table.gauges import set_gauge, set_out
+from estoc_rules.table.parts import Command, Step
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import COMBATANTS_MAX, Id
+from estoc_rules.table.rolls import Happened
+from estoc_rules.table.roster import HandedOver
+from estoc_rules.table.state import Effect
+
+DYING, COMA, DEAD = "dying", "coma", "dead"
+MAD, FLEEING, FRENZIED, STUNNED = "mad", "fleeing", "frenzied", "stunned"
+PASSING_MADNESS = "passing_madness"
+RECOVERY_MAX = 1000
+
+Members = Annotated[tuple[Id, ...], Meta(min_length=1, max_length=COMBATANTS_MAX)]
+
+
+def lose(play: Play, who: str, gauge: str, points: int) -> None:
+    if points:
+        set_gauge(play, who, gauge, max(0, play[who].gauges[gauge] - points))
+
+
+def wound(play: Play, who: str, wounds: int, fatigue: int) -> None:
+    lose(play, who, LIFE, wounds)
+    lose(play, who, FATIGUE, fatigue)
+    settle(play, who)
+
+
+def settle(play: Play, who: str) -> None:
+    """Draw what follows from the gauges. Nothing here raises the dead or cures madness."""
+    combatant = play[who]
+    gauges = combatant.gauges
+    if combatant.out == DEAD:
+        return
+    down = DYING if gauges[LIFE] <= 0 else COMA if gauges[FATIGUE] <= 0 else None
+    if down or combatant.out in (DYING, COMA):
+        set_out(play, who, down)
+    if gauges[FOLIE] > combatant.sheet.volonte and not combatant.has(MAD):
+        play.emit(Happened("goes_mad", who))
+        start_effect(play, who, Effect("madness", states=(MAD,)))
+        if combatant.owner is not None:
+            play.emit(HandedOver(who, None))
+
+
+def end_passing_madness(play: Play, who: str) -> None:
+    for effect in play[who].effects:
+        if effect.name == PASSING_MADNESS:
+            end_effect(play, who, effect.id)
+
+
+class Collapse(Step, frozen=True, tag="collapse"):
+    """One who spent a last point of fatigue on a deed falls once it is done."""
+
+    who: str
+
+    def run(self, play: Play) -> None:
+        settle(play, self.who)
+
+
+class Recovery(Command, frozen=True):
+    members: Members
+    amount: Annotated[int, Meta(ge=1, le=RECOVERY_MAX)] | None = None
+    """With none, everything that was lost."""
+
+    def restore(self, play: Play, gauge: str, story: str) -> None:
+        for who in dict.fromkeys(self.members):
+            combatant = play.find(who, "members")
+            if combatant.out == DEAD:
+                raise Refusal("illegal", f"{combatant.name} is dead", "members")
+            full = next(grid.max for grid in gauges_of(combatant.sheet) if grid.name == gauge)
+            play.emit(Happened(story, who))
+            set_gauge(play, who, gauge, min(full, combatant.gauges[gauge] + (self.amount or full)))
+            settle(play, who)
+
+
+class Care(Recovery, frozen=True, tag="care"):
+    """Heal wounds."""
+
+    def decide(self, play: Play) -> None:
+        self.restore(play, LIFE, "is_cared_for")
+
+
+class Rest(Recovery, frozen=True, tag="rest"):
+    """Between fights, heal fatigue and let a passing madness pass."""
+
+    def decide(self, play: Play) -> None:
+        if play.game.fight is not None:
+            raise Refusal("illegal", "no one rests during a fight")
+        self.restore(play, FATIGUE, "rests")
+        for who in self.members:
+            end_passing_madness(play, who)

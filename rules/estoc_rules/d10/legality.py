@@ -1,0 +1,110 @@
+"""What a sheet costs, and everything that can be wrong with one."""
+
+from collections.abc import Iterator
+
+from estoc_protocol.errors import Fault
+from estoc_protocol.text import folded
+from estoc_rules.d10.sheet import (
+    CHARACTERISTICS,
+    SCORE_MAX,
+    UNKNOWN_CHARACTERISTIC,
+    Flaw,
+    Named,
+    Sheet,
+    Skill,
+    characteristic_named,
+    item_named,
+    not_among,
+)
+
+_CHEAP_UP_TO = 5
+_SKILL_POINTS_PER_XP = 2
+_WHOLE_FIELDS = ("combat", "erudition", "connaissance", "connaissances", "knowledge")
+
+
+def characteristic_cost(score: int) -> int:
+    return score + max(0, score - _CHEAP_UP_TO)
+
+
+def characteristics_cost(sheet: Sheet) -> int:
+    return sum(characteristic_cost(sheet.innate(name)) for name in CHARACTERISTICS)
+
+
+def skill_points_spent(sheet: Sheet) -> int:
+    return sum(skill.level + 2 * sum(s.level for s in skill.specialities) for skill in sheet.skills)
+
+
+def flaw_points(sheet: Sheet) -> int:
+    return -sum(flaw.level for flaw in sheet.flaws)
+
+
+def xp_spent(sheet: Sheet) -> int:
+    """Flaws pay for skills only. An XP that has bought one skill point counts as spent."""
+    owed = max(0, skill_points_spent(sheet) - flaw_points(sheet))
+    return characteristics_cost(sheet) + -(-owed // _SKILL_POINTS_PER_XP)
+
+
+def skill_points_left(sheet: Sheet, budget: int) -> int:
+    bought = (budget - characteristics_cost(sheet)) * _SKILL_POINTS_PER_XP
+    return bought + flaw_points(sheet) - skill_points_spent(sheet)
+
+
+def faults(sheet: Sheet) -> Iterator[Fault]:
+    too_high = f"it is at most {SCORE_MAX}"
+    yield from (Fault(name, too_high) for name in CHARACTERISTICS if sheet.innate(name) > SCORE_MAX)
+    for index, skill in enumerate(sheet.skills):
+        path = f"skills[{index}]"
+        if skill.level > SCORE_MAX:
+            yield Fault(f"{path}.level", too_high)
+        if folded(skill.name) in _WHOLE_FIELDS:
+            yield Fault(f"{path}.name", f"{skill.name!r} is a whole field, too wide for one skill")
+        for at, speciality in enumerate(skill.specialities):
+            if speciality.level > SCORE_MAX:
+                yield Fault(f"{path}.specialities[{at}].level", too_high)
+    for index, flaw in enumerate(sheet.flaws):
+        if problem := _flaw_problem(sheet, flaw):
+            yield Fault(f"flaws[{index}].level", problem)
+    if sheet.xp is not None and (spent := xp_spent(sheet)) > sheet.xp:
+        yield Fault("xp", f"the sheet costs {spent} XP, and its budget is {sheet.xp}")
+
+
+def _flaw_problem(sheet: Sheet, flaw: Flaw) -> str | None:
+    characteristic = characteristic_named(flaw.characteristic)
+    if characteristic is None:
+        return f"it is at worst -{SCORE_MAX}" if flaw.level < -SCORE_MAX else None
+    score = sheet.innate(characteristic)
+    if -flaw.level > score:
+        return f"{flaw.name} {flaw.level} is above its characteristic, {characteristic} {score}"
+    if -flaw.level not in (score // 2, score):
+        return (
+            f"a physical flaw is half of {characteristic} {score} ({-(score // 2)}) or all of it (-{score})"
+        )
+    return None
+
+
+def unplayable(sheet: Sheet) -> Iterator[Fault]:
+    """Names that lead nowhere, or to two things."""
+    linked: dict[str, tuple[Skill | Flaw, ...]] = {"skills": sheet.skills, "flaws": sheet.flaws}
+    for field, items in linked.items():
+        yield from _namesakes(field, items)
+        for index, item in enumerate(items):
+            if item.characteristic and characteristic_named(item.characteristic) is None:
+                yield Fault(f"{field}[{index}].characteristic", UNKNOWN_CHARACTERISTIC)
+    for index, owner in enumerate(sheet.skills):
+        yield from _namesakes(f"skills[{index}].specialities", owner.specialities)
+    yield from _namesakes("weapons", sheet.weapons)
+    for index, weapon in enumerate(sheet.weapons):
+        skill = item_named(sheet.skills, weapon.skill)
+        if weapon.skill and skill is None:
+            yield Fault(f"weapons[{index}].skill", not_among(sheet.skills, weapon.skill))
+        elif weapon.speciality and skill is None:
+            yield Fault(f"weapons[{index}].skill", "a weapon with a speciality names its skill")
+        elif weapon.speciality and skill and item_named(skill.specialities, weapon.speciality) is None:
+            yield Fault(f"weapons[{index}].speciality", not_among(skill.specialities, weapon.speciality))
+
+
+def _namesakes(path: str, items: tuple[Named, ...]) -> Iterator[Fault]:
+    names = [folded(item.name) for item in items]
+    for index, name in enumerate(names):
+        if name in names[:index]:
+            yield Fault(f"{path}[{index}].name", f"{items[index].name!r} is listed twice")

@@ -1,0 +1,97 @@
+"""Système d10, as the table sees it."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from estoc_protocol.actions import Action
+from estoc_protocol.errors import Fault
+from estoc_rules.d10 import (
+    catalogue,
+    combat,
+    deeds,
+    experience,
+    folie,
+    health,
+    legality,
+    summary,
+    tactics,
+    trials,
+)
+from estoc_rules.d10.grids import FATIGUE, FOLIE, LIFE, gauges_of
+from estoc_rules.d10.options import D10Options
+from estoc_rules.d10.sheet import CHARACTERISTICS, Sheet
+from estoc_rules.d10.tools import tools
+from estoc_rules.table.gauges import Gauge
+from estoc_rules.table.intents import Intent
+from estoc_rules.table.menu import Menu
+from estoc_rules.table.parts import parts_of
+from estoc_rules.table.play import Play
+from estoc_rules.table.prompts import Order
+from estoc_rules.table.rolls import Struck
+from estoc_rules.table.ruleset import Ruleset, Sample
+from estoc_rules.table.state import Combatant, Effect, Game, Rank
+from estoc_rules.table.wording import Voice
+
+
+class D10(Ruleset):
+    name = "d10"
+    title = "Système d10"
+    package = "estoc_rules.d10"
+    revision = 1
+    sheet_type = Sheet
+    options_type = D10Options
+    parts = parts_of(combat, deeds, experience, folie, health, trials)
+    gauge_names = (LIFE, FATIGUE, FOLIE)
+    stats = (*CHARACTERISTICS, "initiative", "damage", "armour")
+    states = (health.STUNNED, health.FLEEING, health.FRENZIED, health.MAD)
+    orders = (
+        Order(combat.DEFEND, (combat.ALL_DICE, combat.ENCAISSE)),
+        Order(folie.TERROR, tuple(folie.REACTIONS)),
+    )
+
+    @property
+    def stock(self) -> Mapping[str, Mapping[str, Any]]:
+        return catalogue.stock()
+
+    @property
+    def samples(self) -> Mapping[str, Sample]:
+        return catalogue.samples()
+
+    def gauges(self, combatant: Combatant) -> tuple[Gauge, ...]:
+        return gauges_of(combatant.sheet)
+
+    def rank(self, play: Play, combatant: Combatant) -> Rank:
+        return trials.roll_initiative(play, combatant)
+
+    def actions(self, game: Game, actor: Combatant, menu: Menu) -> Iterable[Action]:
+        return tactics.actions(game, actor, menu)
+
+    def hurt(self, play: Play, who: str, amount: int, effect: Effect) -> None:
+        play.emit(Struck(None, who, effect.name, ((effect.name, amount),), (), amount))
+        health.wound(play, who, amount, fatigue=amount)
+
+    def settle(self, play: Play, who: str) -> None:
+        health.settle(play, who)
+
+    def faults(self, game: Game, sheet: Any) -> Iterable[Fault]:
+        return legality.faults(sheet)
+
+    def unplayable(self, game: Game, sheet: Any) -> Iterable[Fault]:
+        # The table stops at these, so the others go with them: a refusal lists every fault at once.
+        blocking = list(legality.unplayable(sheet))
+        return [*blocking, *legality.faults(sheet)] if blocking else ()
+
+    def summary(self, combatant: Combatant, voice: Voice) -> Iterable[tuple[str, str]]:
+        return summary.figures(combatant, voice)
+
+    def shown_states(self, combatant: Combatant) -> Iterable[str]:
+        return summary.states(combatant)
+
+    def tools(self, menu: Menu, is_gm: bool, in_fight: bool) -> Iterable[Action]:
+        return tools(menu, is_gm, in_fight)
+
+    def suggested_intent(self, game: Game, actor: Combatant) -> Intent | None:
+        return tactics.suggested(game, actor)
+
+    def forced_intent(self, game: Game, actor: Combatant) -> Intent | None:
+        return tactics.forced(game, actor)

@@ -1,0 +1,110 @@
+"""What a combatant is offered on its turn, what it does by default, and what madness makes it do."""
+
+from collections.abc import Iterator
+
+from estoc_protocol.actions import Action, Field, Option
+from estoc_rules.d10 import styles
+from estoc_rules.d10.combat import fatigue_cost, pool_terms
+from estoc_rules.d10.deeds import Cower, Flee, Guard, offence
+from estoc_rules.d10.grids import FATIGUE
+from estoc_rules.d10.health import FLEEING, FRENZIED, MAD, STUNNED
+from estoc_rules.d10.styles import BODILY, Style
+from estoc_rules.table.intents import Intent, Wait
+from estoc_rules.table.menu import Menu
+from estoc_rules.table.records import total
+from estoc_rules.table.secrets import allies, foes
+from estoc_rules.table.state import Combatant, Game
+
+_BEST_WEIGHT = 20
+
+
+def _ranked(game: Game, actor: Combatant) -> list[tuple[Style, int]]:
+    """The attacks that it can pay for, each with its pool, the most promising first."""
+    fatigue = actor.gauges[FATIGUE]
+
+    def promise(way: tuple[Style, int]) -> tuple[bool, int]:
+        style, pool = way
+        stays_up = fatigue_cost(game.options, style, push=False) < fatigue
+        # A die is worth about half a wound.
+        return stays_up, pool + style.rerolls + 2 * (style.weapon.bonus if style.weapon else 0)
+
+    ways = [s for s in styles.attack_styles(actor.sheet) if fatigue_cost(game.options, s, False) <= fatigue]
+    return sorted([(s, total(pool_terms(game, actor, s))) for s in ways], key=promise, reverse=True)
+
+
+def _sound_share(pool: int) -> int:
+    """Two dice in three attack."""
+    return pool - pool // 3
+
+
+def _opposite(game: Game, actor: Combatant, enemies: list[Combatant]) -> str:
+    """Each takes the foe who faces it in the line, so that a side spreads its blows."""
+    line = [ally.id for ally in allies(game, actor)]
+    return enemies[line.index(actor.id) % len(enemies)].id
+
+
+def suggested(game: Game, actor: Combatant) -> Intent:
+    if not (enemies := foes(game, actor)):
+        return Guard(who=actor.id)
+    style, pool = _ranked(game, actor)[0]
+    dice = _sound_share(pool) if style.characteristic in BODILY else None
+    return offence(actor, _opposite(game, actor, enemies), style, dice)
+
+
+def forced(game: Game, actor: Combatant) -> Intent | None:
+    if not actor.effects:
+        return None
+    if actor.has(STUNNED):
+        return Wait(who=actor.id)
+    if actor.has(FLEEING):
+        return Cower(who=actor.id)
+    if actor.has(FRENZIED) and (enemies := foes(game, actor)):
+        terrors = [effect.source for effect in actor.effects if FRENZIED in effect.states]
+        target = next((foe.id for foe in enemies if foe.id in terrors), _opposite(game, actor, enemies))
+        return offence(actor, target, _ranked(game, actor)[0][0])
+    return None
+
+
+def actions(game: Game, actor: Combatant, menu: Menu) -> Iterator[Action]:
+    if enemies := foes(game, actor):
+        default = _opposite(game, actor, enemies)
+        if actor.has(MAD):
+            enemies += [ally for ally in allies(game, actor) if ally.id != actor.id and ally.out is None]
+        target = menu.combatant("target", enemies, default=default)
+        for place, (style, pool) in enumerate(_ranked(game, actor)):
+            yield _attack(game, actor, menu, target, style, pool, 1 if place else _BEST_WEIGHT)
+    for key in BODILY:
+        style = styles.defence(actor.sheet, key)
+        values = {"characteristic": key, "pool": total(pool_terms(game, actor, style))}
+        label = menu.voice.say("action", "guard", values)
+        fields = _speciality(menu, style)
+        yield menu.action(Guard, *fields, fixed={"characteristic": key}, label=label, weight=int(not enemies))
+    yield menu.action(Flee, weight=0)
+
+
+def _attack(
+    game: Game, actor: Combatant, menu: Menu, target: Field, style: Style, pool: int, weight: int
+) -> Action:
+    fields = [target]
+    if style.characteristic in BODILY:
+        rest = menu.label("parry" if style.characteristic == "force" else "esquive")
+        fields.append(menu.field("dice", "split", min=1, max=pool, default=_sound_share(pool), rest=rest))
+    else:
+        fields.append(menu.integer("dice", 1, pool, pool, optional=True))
+    fields += _speciality(menu, style)
+    if fatigue_cost(game.options, style, push=True) <= actor.gauges[FATIGUE]:
+        fields.append(menu.flag("push"))
+    intent = offence(actor, target.default, style)
+    fixed = {
+        key: value for key in ("characteristic", "weapon", "skill") if (value := getattr(intent, key, None))
+    }
+    values = {"means": style.means, "characteristic": style.characteristic, "pool": pool}
+    label = menu.voice.say("action", style.use, values)
+    return menu.action(type(intent), *fields, fixed=fixed, label=label, weight=weight)
+
+
+def _speciality(menu: Menu, style: Style) -> list[Field]:
+    if style.skill is None or not style.skill.specialities:
+        return []
+    options = tuple([Option(speciality.name, speciality.name) for speciality in style.skill.specialities])
+    return [menu.field("speciality", "choice", options=options, optional=True)]
