@@ -4,7 +4,7 @@ import asyncio
 import os
 import threading
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Mapping
-from functools import wraps
+from functools import partial, wraps
 from ssl import SSLContext
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
@@ -139,7 +139,7 @@ class BlockingClient(_Twin[Client]):
         patience_seconds: float | None = 60,
         ssl: SSLContext | None = None,
     ) -> None:
-        self._new_client = lambda: Client(url, token, lang=lang, patience_seconds=patience_seconds, ssl=ssl)
+        self._new_client = partial(Client, url, token, lang=lang, patience_seconds=patience_seconds, ssl=ssl)
         self._new_client()  # A bad link fails here, rather than in the first web request.
         self._lock = threading.Lock()
         self._running: tuple[_Loop, Client] | None = None

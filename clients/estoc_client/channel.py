@@ -76,7 +76,7 @@ class Channel:
         try:
             with suppress(ConnectionClosed):
                 await self._socket.send(frame, text=True)
-            answer = await future
+            answer: wire.Message | None = await future
         finally:
             future.cancel()
             del self._answers[request.id], self._sizes[request.id]

@@ -101,6 +101,11 @@ class Client:
             raise RuntimeError("the client is not connected: use `async with Client(...)`")
         return self._connection.welcome
 
+    @property
+    def default_session(self) -> str | None:
+        """The one that the token or the link names."""
+        return self.welcome.session or self._link.session
+
     async def rulesets(self) -> tuple[wire.RulesetInfo, ...]:
         return (await self._ask(wire.ListRulesets(new_id()), wire.Rulesets)).rulesets
 
@@ -147,7 +152,7 @@ class Client:
 
         `feed` is given every notice from the first, and so each commit `after` a receipt.
         """
-        session = session or self.welcome.session or self._link.session
+        session = session or self.default_session
         if session is None:
             raise Refusal("invalid", "this token is not for one session: name the one to join", "session")
         if (twin := self._board.tables.get(session)) and twin.ended is None:

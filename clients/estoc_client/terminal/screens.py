@@ -1,0 +1,153 @@
+"""Where questions are put: under a live board on a terminal, or line by line anywhere else."""
+
+import asyncio
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.text import Text
+
+from estoc_client.terminal.board import plain
+from estoc_client.terminal.keys import read_lines, reading_keys
+from estoc_client.terminal.questions import Back, Question
+from estoc_client.terminal.words import Words
+from estoc_protocol.text import printable
+
+_ROWS_MAX = 12
+
+
+class Screen(ABC):
+    def __init__(self, console: Console, say: Words) -> None:
+        self.console = console
+        self.say = say
+        self.board: Callable[[int | None], RenderableType] = lambda rows_max: Group()
+        self.status = ""
+        self.ended = asyncio.Event()
+        """The input has come to its end."""
+
+    @abstractmethod
+    def opened(self) -> AbstractContextManager[None]: ...
+
+    @abstractmethod
+    async def ask(self, question: Question) -> str:
+        """Raises `Back`."""
+
+    def refresh(self) -> None:
+        pass
+
+    def tell(self, text: str, style: str = "") -> None:
+        self.console.print(Text(printable(text), style), soft_wrap=True)
+
+
+def screen_for(console: Console, say: Words) -> Screen:
+    live = console.is_interactive and sys.stdin.isatty() and sys.platform != "win32"
+    return LiveScreen(console, say) if live else LineScreen(console, say)
+
+
+def _row(question: Question, index: int, label_width: int) -> Text:
+    row, current = question.rows[index], index == question.cursor
+    tick = ("[x] " if question.ticked(index) else "[ ] ") if question.several else ""
+    line = plain(f"{'❯' if current else ' '} {index + 1:>2} {tick}", "bold cyan" if current else "dim")
+    label = plain(row.label.ljust(label_width) if row.note else row.label, "bold cyan" if current else "")
+    return Text.assemble(
+        line, label, plain(f"  {row.note}".rstrip(), "dim"), no_wrap=True, overflow="ellipsis"
+    )
+
+
+def _rows(question: Question, shown: list[int]) -> list[Text]:
+    width = min(32, max((len(row.label) for row in question.rows if row.note), default=0))
+    return [_row(question, index, width) for index in shown]
+
+
+def _title(question: Question) -> Text:
+    title = Text(printable(question.title), "bold yellow" if question.urgent else "bold")
+    return Text.assemble(title, plain(f"  ({question.hint})" if question.hint else "", "dim"))
+
+
+class LineScreen(Screen):
+    def __init__(self, console: Console, say: Words) -> None:
+        super().__init__(console, say)
+        self._lines: asyncio.Queue[str | None] = asyncio.Queue()
+
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        read_lines(self._lines.put_nowait)
+        self.tell(self.say("hint_lines"), "dim")
+        yield
+
+    async def ask(self, question: Question) -> str:
+        if question.complaint:
+            self.tell(question.complaint, "red")
+        else:
+            self.console.print(_title(question))
+            for row in _rows(question, list(range(len(question.rows)))):
+                self.console.print(row, soft_wrap=True)
+        line = await self._lines.get()
+        if line is None:
+            self.ended.set()
+            await asyncio.Future()
+        if line == "<":
+            raise Back
+        question.typed = line or ""
+        return question.entered(sees_cursor=False)
+
+
+class LiveScreen(Screen):
+    """The narration scrolls by above a board and a menu that stay at the bottom."""
+
+    def __init__(self, console: Console, say: Words) -> None:
+        super().__init__(console, say)
+        self._question: Question | None = None
+        self._keys: asyncio.Queue[str] = asyncio.Queue()
+        self._live = Live(console=console, auto_refresh=False, transient=True, get_renderable=self._drawn)
+
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        with reading_keys(self._take), self._live:
+            yield
+
+    def refresh(self) -> None:
+        self._live.refresh()
+
+    def _take(self, key: str) -> None:
+        if key == "end":
+            self.ended.set()
+        else:
+            self._keys.put_nowait(key)
+
+    async def ask(self, question: Question) -> str:
+        self._question = question
+        try:
+            while True:
+                if self._keys.empty():
+                    self.refresh()
+                key = await self._keys.get()
+                if key == "enter":
+                    return question.entered(sees_cursor=True)
+                if key == "escape":
+                    raise Back
+                question.press(key)
+        finally:
+            self._question = None
+
+    def _drawn(self) -> RenderableType:
+        # A third of the height is left to the narration.
+        room = max(4, self.console.height * 2 // 3 - 4)
+        question = self._question
+        rows = min(len(question.rows), _ROWS_MAX, max(3, room // 2 + 1)) if question else 0
+        parts = [self.board(max(3, room - rows)), plain(self.status, "bold yellow")]
+        return Group(*parts, *(self._menu(question, rows) if question else ()))
+
+    def _menu(self, question: Question, rows: int) -> Iterator[Text]:
+        yield _title(question)
+        shown = question.matching()
+        at = shown.index(question.cursor) if question.cursor in shown else 0
+        first = max(0, min(at - rows // 2, len(shown) - rows))
+        yield from _rows(question, shown[first : first + rows])
+        keys = self.say("hint_many" if question.several else "hint_one" if question.rows else "hint_text")
+        place = f"{at + 1}/{len(shown)} · " if len(shown) > rows else ""
+        aside = plain(question.complaint, "red") if question.complaint else plain(place + keys, "dim")
+        yield Text.assemble("> ", plain(question.typed[-self.console.width :]), (" ", "reverse"), "  ", aside)

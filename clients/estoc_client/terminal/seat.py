@@ -1,0 +1,140 @@
+"""A seat in the terminal, from the link to the parting receipt."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Sequence
+from contextlib import suppress
+from typing import Any
+
+from rich.console import Console
+
+from estoc_client.client import Client
+from estoc_client.notices import Ended, Feed, LostTail, Offline
+from estoc_client.table import Table
+from estoc_client.terminal.board import board
+from estoc_client.terminal.fields import pick
+from estoc_client.terminal.menus import Menus
+from estoc_client.terminal.narration import render
+from estoc_client.terminal.questions import Back, Row
+from estoc_client.terminal.screens import LineScreen, Screen, screen_for
+from estoc_client.terminal.words import Words
+from estoc_protocol import wire
+from estoc_protocol.actions import Action
+from estoc_protocol.errors import Refusal
+from estoc_protocol.views import Lang, Line, View
+
+Bot = Callable[[View, Sequence[Action]], dict[str, Any] | None]
+
+RECAP_COMMITS = 10
+
+
+async def take_seat(link: str, lang: Lang, session: str | None = None, bot: Bot | None = None) -> None:
+    """Play until the user quits or the input ends. A bot plays until the session is closed."""
+    console, say = Console(highlight=False), Words(lang)
+    async with Client(link, lang=lang, patience_seconds=None) as client:
+        screen = LineScreen(console, say) if bot else screen_for(console, say)
+        seat = _Seat(screen, client, link.partition("#")[0])
+        try:
+            if bot:
+                await seat.play(session, bot)
+            else:
+                with screen.opened(), suppress(Back):
+                    await _first_of(seat.play(session), screen.ended.wait())
+        finally:
+            if seat.table is not None:
+                screen.tell(say("receipt", seat.table.seq, seat.table.receipt.hash), "dim")
+
+
+async def _first_of(*works: Coroutine[Any, Any, object]) -> None:
+    tasks = [asyncio.create_task(work) for work in works]
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        outcomes = await asyncio.gather(*tasks, return_exceptions=True)
+    for outcome in outcomes:
+        if isinstance(outcome, Exception):
+            raise outcome
+
+
+class _Seat:
+    def __init__(self, screen: Screen, client: Client, address: str) -> None:
+        self.table: Table | None = None
+        self._screen = screen
+        self._client = client
+        self._address = address
+
+    async def play(self, session: str | None, bot: Bot | None = None) -> None:
+        screen, feed = self._screen, Feed()
+        if session is None and self._client.default_session is None and bot is None:
+            session = await self._chosen_session()
+        table = self.table = await self._client.join(session, feed=feed)
+        await self._recap(table)
+        screen.board = lambda rows_max: board(table.view, screen.say, table.seat, rows_max)
+        acting = _play_as_bot(table, bot) if bot else Menus(screen, table, self._address).run()
+        await _first_of(self._narrate(feed), self._count_down(table), acting)
+
+    async def _chosen_session(self) -> str:
+        """An admin's link is for no session in particular."""
+        screen, client = self._screen, self._client
+        choices: list[tuple[wire.SessionInfo | wire.RulesetInfo, Row]] = [
+            *((info, Row(screen.say("new_session", info.title))) for info in await client.rulesets()),
+            *((s, Row(s.title, s.session)) for s in reversed(await client.sessions()) if not s.closed),
+        ]
+        chosen = await pick(screen, screen.say("which_session"), choices)
+        if isinstance(chosen, wire.SessionInfo):
+            return chosen.session
+        samples: list[tuple[str | None, Row]] = [(str(s.value), Row(s.label)) for s in chosen.samples]
+        sample = await pick(
+            screen, screen.say("which_sample"), [*samples, (None, Row(screen.say("empty_table")))]
+        )
+        return (await client.create(chosen.name, sample=sample)).session
+
+    async def _recap(self, table: Table) -> None:
+        seq = table.receipts[0].seq
+        for commit in (await table.history(max(0, seq - RECAP_COMMITS), limit=RECAP_COMMITS)).commits:
+            if commit.seq <= seq:
+                self._print(commit.narration)
+
+    def _print(self, lines: Sequence[Line]) -> None:
+        if shown := [render(line) for line in lines if line.kind != "detail"]:
+            self._screen.console.print(*shown, sep="\n")
+
+    async def _narrate(self, feed: Feed) -> None:
+        screen, say = self._screen, self._screen.say
+        offline = False
+        async for notice in feed:
+            match notice.news:
+                case wire.Update(narration=lines):
+                    self._print(lines)
+                case Offline():
+                    offline = True
+                    screen.tell(say("offline"), "bold yellow")
+                case wire.Joined() if offline:
+                    offline = False
+                    screen.tell(say("online"), "green")
+                case LostTail(held):
+                    screen.tell(say("lost_tail", held.seq, held.hash), "bold red")
+                case Ended(refusal) if refusal is not None:
+                    raise refusal
+            if not feed.unread:
+                screen.refresh()
+
+    async def _count_down(self, table: Table) -> None:
+        while True:
+            await asyncio.sleep(1)
+            if table.view.turn.deadline:
+                self._screen.refresh()
+
+
+async def _play_as_bot(table: Table, bot: Bot) -> None:
+    while not (table.view.table.closed or table.read_only):
+        seq = table.seq
+        if (command := bot(table.view, table.actions)) is not None:
+            try:
+                await table.send(command)
+            except Refusal as refusal:
+                # Someone else was quicker, and the update that says so is on its way.
+                if refusal.code not in ("stale", "not_your_turn", "illegal", "closed"):
+                    raise
+        await table.reach(seq + 1)
