@@ -1,0 +1,88 @@
+"""The d100 test, and the tests that the GM calls for."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta
+
+from estoc_rules.table.asides import Call
+from estoc_rules.table.effects import take_roll_modifiers
+from estoc_rules.table.parts import Step
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import Terms, named, total
+from estoc_rules.table.rolls import Tested
+from estoc_rules.table.state import Combatant
+from estoc_rules.warhammer.profile import stat_terms
+from estoc_rules.warhammer.sheet import HouseOptions
+
+Testable = Literal["CC", "CT", "F", "E", "I", "Dex", "Cd", "Int", "Cl", "FM", "Soc"]
+Adjustment = Annotated[int, Meta(ge=-100, le=100)]
+AGAINST_CRITICAL_MAX = 10
+
+
+class Result(NamedTuple):
+    roll: int
+    success: bool
+    critical: bool
+    fumble: bool
+
+
+def chance_of(options: HouseOptions, score: int) -> int:
+    """Out of 100, since the lowest faces always succeed and the highest always fail."""
+    return max(options.critical_up_to, min(score, options.fumble_from - 1))
+
+
+def roll_test(
+    play: Play,
+    who: str,
+    what: str,
+    terms: Terms,
+    *,
+    target: str | None = None,
+    role: Literal["attack", "defence", "other"] = "other",
+    against_critical: bool = False,
+    shared_by: int = 1,
+    face_matters: bool = False,
+    audience: tuple[str, ...] | None = None,
+) -> Result:
+    options: HouseOptions = play.game.options
+    terms += take_roll_modifiers(play, who)
+    score = total(terms)
+    if shared_by > 1:
+        terms, score = (*terms, ("arrows", score // shared_by - score)), score // shared_by
+    if against_critical and score > AGAINST_CRITICAL_MAX:
+        terms, score = (*terms, ("against_critical", AGAINST_CRITICAL_MAX - score)), AGAINST_CRITICAL_MAX
+    chance, dice = chance_of(options, score), play.dice(who, what)
+    cuts = (options.critical_up_to, options.fumble_from - 1)
+    roll = dice.face(100) if face_matters else dice.under(chance, cuts=cuts)
+    success, critical, fumble = roll <= chance, roll <= options.critical_up_to, roll >= options.fumble_from
+    outcome = "critical" if critical else "fumble" if fumble else "success" if success else "failure"
+    odds = (chance, 100)
+    play.emit(Tested(who, what, terms, score, roll, success, outcome, odds, target, role, audience=audience))
+    return Result(roll, success, critical, fumble)
+
+
+def roll_chance(play: Play, who: str, what: str, chance: int, roller: str | None = None) -> bool:
+    """A bare percentage, which knows no criticals and no modifiers."""
+    chance = max(0, min(100, chance))
+    roll = play.dice(roller, what).under(chance)
+    outcome = "yes" if roll <= chance else "no"
+    play.emit(Tested(who, what, (), chance, roll, roll <= chance, outcome, (chance, 100)))
+    return roll <= chance
+
+
+class TakeTest(Step, frozen=True, tag="take_test"):
+    who: str
+    stat: str
+    modifier: int = 0
+
+    def run(self, play: Play) -> None:
+        terms = stat_terms(play[self.who], self.stat) + named(("modifier", self.modifier))
+        roll_test(play, self.who, self.stat, terms)
+
+
+class CallTest(Call, frozen=True, kw_only=True, tag="call_test"):
+    stat: Testable
+    modifier: Adjustment = 0
+
+    def step(self, play: Play, combatant: Combatant) -> Step:
+        return TakeTest(combatant.id, self.stat, self.modifier)

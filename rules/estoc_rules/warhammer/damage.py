@@ -1,0 +1,177 @@
+"""From damage dice to wounds: the die ceiling, brackets, immunities and soak."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+from estoc_rules.dice import EXPLOSIONS_MAX, Dice
+from estoc_rules.table.effects import start_effect
+from estoc_rules.table.parts import Step
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import Terms, named, total
+from estoc_rules.table.rolls import Happened, Rolled, Struck
+from estoc_rules.table.state import Combatant, Effect
+from estoc_rules.warhammer.checks import roll_test
+from estoc_rules.warhammer.gear import FIERY, LOCATION_ENDS, Location, location_of
+from estoc_rules.warhammer.marks import Harm, change_stance, stance_of
+from estoc_rules.warhammer.profile import is_, soak_terms, stat_terms
+from estoc_rules.warhammer.wounds import lose_wounds
+
+Soak = Literal["all", "no_armour", "toughness", "magic", "none"]
+"""E, PA and magic PA; E and magic PA; E alone; magic PA alone; nothing."""
+IGNITES_AT = 5
+BURNING_DAMAGE = "2d4"
+DICE_MAX = 200
+
+_SUM = re.compile(r"(\d{0,3}d\d{1,3}|-?\d{1,5})(\+\d{0,3}d\d{1,3}|[+-]\d{1,5})*")
+
+
+@lru_cache(maxsize=1024)
+def dice_and_bonus(damage: str) -> tuple[tuple[int, ...], int]:
+    """The sides of each die in a sum such as `2d6+1d4+3`, and what it adds to them."""
+    text = damage.lower().replace(" ", "")
+    if not _SUM.fullmatch(text):
+        raise ValueError(f"{damage!r} is not a sum of dice and numbers, such as 2d6+1d4+3")
+    dice: list[int] = []
+    bonus = 0
+    for term in re.findall(r"-?[\dd]+", text):
+        count, is_dice, sides = term.partition("d")
+        if is_dice:
+            dice += [int(sides)] * int(count or 1)
+        else:
+            bonus += int(term)
+    if len(dice) > DICE_MAX or any(sides < 2 for sides in dice):
+        raise ValueError(f"damage takes at most {DICE_MAX} dice, of 2 sides or more")
+    return tuple(dice), bonus
+
+
+def _half_dice(dice: Dice, sides: int, fiery: bool) -> int:
+    half = sides // 2
+    if half < 2:
+        return half
+    rolled = 0
+    for _ in range(EXPLOSIONS_MAX):
+        face = dice.face(half)
+        rolled += face
+        if not fiery or face < half:
+            break
+    return rolled
+
+
+def roll_with_ceiling(
+    dice: Dice, sides: tuple[int, ...], fiery: bool, offensive: int = 0, critical: bool = False
+) -> tuple[int, int]:
+    """The faces, and the half dice that they earn. The attack bears on the first die only."""
+    faces = halves = 0
+    for die in sides:
+        face = die if critical else dice.face(die)
+        faces += face
+        if face + offensive >= die:
+            halves += _half_dice(dice, die, fiery)
+        offensive, critical = 0, False
+    return faces, halves
+
+
+def is_immune(target: Combatant, element: str) -> bool:
+    return bool(element) and (
+        is_(target, f"immune_{element}") or (element in FIERY and is_(target, "immune_fire"))
+    )
+
+
+def takes_bracket(play: Play, target: str, harm: Harm) -> bool:
+    if not harm.bracket:
+        return False
+    if harm.element != "cold":
+        return is_(play[target], "flammable")
+    terms = stat_terms(play[target], "E") + named(("level", -10 * harm.level))
+    return not roll_test(play, target, "resist_cold", terms, role="defence").success
+
+
+def ignite(play: Play, who: str) -> None:
+    victim = play[who]
+    if victim.out is None and not victim.has("burning") and play.game.fight is not None:
+        start_effect(play, who, Effect("burning", "fight_end", states=("burning",), damage=BURNING_DAMAGE))
+
+
+def _scorch(play: Play, who: str, wounds: int, element: str, ignites: bool) -> None:
+    victim = play[who]
+    if wounds and is_(victim, "regenerates") and not victim.has("no_regeneration"):
+        start_effect(play, who, Effect("no_regeneration", "fight_end", states=("no_regeneration",)))
+    if element in FIERY and is_(victim, "flammable") and not is_immune(victim, element):
+        stance, clock = stance_of(victim), play.game.clock
+        burnt = wounds + (stance.burnt if stance.burnt_at >= clock - 1 else 0)
+        if wounds:
+            change_stance(play, who, burnt=burnt, burnt_at=clock)
+        if ignites or burnt >= IGNITES_AT:
+            ignite(play, who)
+
+
+class Wound(Step, frozen=True, tag="wound"):
+    """Roll damage and take it off. The first of `harms` is the weapon's or the spell's own."""
+
+    who: str | None
+    target: str
+    harms: tuple[Harm, ...]
+    bonuses: Terms = ()
+    location: Location | None = None
+    offensive: int = 0
+    critical: bool = False
+    factors: tuple[tuple[str, int], ...] = ()
+    """Named percentages that scale the damage before soak."""
+    soak: Soak = "all"
+    magic: bool = False
+    pierces: bool = False
+    """An immunity to its element only halves it."""
+    ignites: bool = False
+    will_modifier: int = 0
+
+    def run(self, play: Play) -> None:
+        self.deal(play)
+
+    def deal(self, play: Play) -> Struck | None:
+        target, what = play[self.target], self.harms[0].label
+        if target.out is not None:
+            return None
+        harms = [harm for harm in self.harms if self.pierces or not is_immune(target, harm.element)]
+        if self.harms[0] not in harms or (not self.magic and is_(target, "only_magic_harms")):
+            play.emit(Happened("unharmed", self.target, values={"what": what}))
+            return None
+        bracketed = [takes_bracket(play, self.target, harm) for harm in harms]
+        location = self.location or (self.locate(play) if self.soak == "all" else None)
+        terms = self._rolled(play.dice(self.who, "damage"), harms, bracketed) + self.bonuses
+        protected = (("protection", 50),) if is_immune(target, harms[0].element) else ()
+        for label, percent in self.factors + protected:
+            so_far = max(0, total(terms))
+            terms += named((label, so_far * percent // 100 - so_far))
+        soak = soak_terms(target, self.soak, location)
+        struck = Struck(
+            self.who, self.target, what, terms, soak, max(0, total(terms) - total(soak)), location
+        )
+        play.emit(struck)
+        if element := next((harm.element for harm in harms if harm.element in (*FIERY, "acid")), None):
+            _scorch(play, self.target, struck.wounds, element, self.ignites)
+        lose_wounds(play, self.target, struck.wounds, self.will_modifier)
+        return struck
+
+    def locate(self, play: Play) -> Location:
+        roll = play.dice(self.who, "location").under(LOCATION_ENDS[0], cuts=LOCATION_ENDS[1:-1])
+        location = location_of(roll)
+        play.emit(Rolled(self.target, "location", roll, values={"location": location}))
+        return location
+
+    def _rolled(self, dice: Dice, harms: list[Harm], bracketed: list[bool]) -> Terms:
+        terms: Terms = ()
+        for index, harm in enumerate(harms):
+            sides, bonus = dice_and_bonus(harm.dice)
+            fiery = harm.element in FIERY
+            if index == 0:
+                faces, halves = roll_with_ceiling(dice, sides, fiery, self.offensive, self.critical)
+                terms = named(("die", faces), (harm.label, bonus), ("ceiling", halves))
+            else:
+                faces, halves = roll_with_ceiling(dice, sides, fiery)
+                terms += named((harm.label, faces + bonus), ("ceiling", halves))
+            if bracketed[index]:
+                sides, bonus = dice_and_bonus(harm.bracket)
+                faces, halves = roll_with_ceiling(dice, sides, fiery)
+                terms += named(("bracket", faces + bonus), ("ceiling", halves))
+        return terms

@@ -1,0 +1,107 @@
+"""Dodging and parrying a blow."""
+
+from estoc_rules.table.effects import ROLL, modifier_terms
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import Terms, named, total
+from estoc_rules.table.state import Choice, Combatant, Game
+from estoc_rules.warhammer.acts import Act
+from estoc_rules.warhammer.checks import AGAINST_CRITICAL_MAX, chance_of, roll_test
+from estoc_rules.warhammer.gear import ARMS, LEGS, SHIELD
+from estoc_rules.warhammer.marks import change_stance, this_round
+from estoc_rules.warhammer.profile import (
+    fencing_terms,
+    is_inert,
+    stat,
+    stat_terms,
+    states_of,
+    strikes_with_magic,
+    useless,
+    wielded,
+)
+
+PER_ATTACK = 10
+SHIELD_PARRY = 20
+
+
+def can_dodge(defender: Combatant) -> bool:
+    """Whether it is in a state to, skill aside."""
+    hindered = not states_of(defender).isdisjoint(("afraid", "surprised", "blinded"))
+    return not (hindered or is_inert(defender) or useless(defender, LEGS))
+
+
+def dodge_terms(defender: Combatant) -> Terms:
+    return stat_terms(defender, "I") + modifier_terms(defender, "dodge")
+
+
+def _defensive_attacks(game: Game, defender: Combatant) -> int:
+    states = states_of(defender)
+    if "surprised" in states or "stunned" in states or game.fight is None:
+        return 0
+    if "afraid" in states:
+        return stat(defender, "A")
+    intent = game.fight.declared.get(defender.id)
+    return intent.guard(defender) if isinstance(intent, Act) else 0
+
+
+def _open_defences(play: Play, defender: Combatant, offensive: int, ethereal: bool) -> dict[str, Terms]:
+    stance, defences = this_round(play, defender.id), {}
+    if stance.fumbled or is_inert(defender):
+        return {}
+    pressure = ("offensive", -PER_ATTACK * offensive)
+    if "esquive" in defender.sheet.skills and not stance.dodged and can_dodge(defender):
+        defences["dodge"] = (*dodge_terms(defender), pressure)
+    defensive = _defensive_attacks(play.game, defender)
+    if stance.parried < defensive and useless(defender, ARMS) < len(ARMS):
+        name, weapon = wielded(defender)
+        shield = (
+            SHIELD in defender.sheet.armour and not weapon.two_handed and not defender.has("useless_left_arm")
+        )
+        if strikes_with_magic(defender, weapon) if ethereal else weapon.parries or shield:
+            bonuses = named(
+                ("defensive", PER_ATTACK * defensive), (name, weapon.parry), (SHIELD, SHIELD_PARRY * shield)
+            )
+            defences["parry"] = (
+                *fencing_terms(defender),
+                *bonuses,
+                *modifier_terms(defender, "parry"),
+                pressure,
+            )
+    return defences
+
+
+def _more_blows_to_come(game: Game, who: str) -> bool:
+    fight = game.fight
+    return fight is not None and any(
+        getattr(fight.declared.get(foe), "target", None) == who
+        and game.combatants[foe].out is None
+        and game.combatants[foe].visibility != "hidden"
+        for foe in fight.pending
+    )
+
+
+def defend(play: Play, who: str, attacker: str, offensive: int, critical: bool, ethereal: bool) -> bool:
+    """Choose a defence and roll it. Returns whether it stops the blow."""
+    defender = play[who]
+    defences = _open_defences(play, defender, offensive, ethereal)
+    if not defences:
+        return False
+    luck, choices = total(modifier_terms(defender, ROLL)), []
+    for name, terms in defences.items():
+        score = min(total(terms) + luck, AGAINST_CRITICAL_MAX if critical else 100)
+        choices.append(Choice(name, chance_of(play.game.options, score)))
+    best = max(choices, key=lambda choice: choice.chance or 0).value
+    # Forgoing one's only defence is a choice only if there is a later blow to save it for.
+    may_save = defender.owner is not None and _more_blows_to_come(play.game, who)
+    if len(choices) > 1 or may_save or defender.orders.get("defence") == "none":
+        choices.append(Choice("none"))
+    chosen = play.ask(who, "defence", choices, best, target=attacker)
+    if chosen == "none":
+        return False
+    result = roll_test(
+        play, who, chosen, defences[chosen], target=attacker, role="defence", against_critical=critical
+    )
+    if chosen == "dodge":
+        change_stance(play, who, dodged=True)
+    else:
+        change_stance(play, who, parried=this_round(play, who).parried + 1)
+    return result.success

@@ -1,0 +1,28 @@
+"""Who is locked in melee with whom."""
+
+from msgspec.structs import replace
+
+from estoc_rules.table.gauges import set_stance
+from estoc_rules.table.play import Play
+from estoc_rules.table.turns import without
+from estoc_rules.warhammer.marks import stance_of
+
+
+def engage(play: Play, attacker: str, target: str) -> None:
+    # Showing someone as engaged would give a hidden foe away.
+    if any(
+        [play[who].visibility == "hidden" or "object" in play[who].sheet.traits for who in (attacker, target)]
+    ):
+        return
+    for who, other in ((attacker, target), (target, attacker)):
+        stance = stance_of(play[who])
+        if other not in stance.engaged:
+            set_stance(play, who, replace(stance, engaged=(*stance.engaged, other)))
+
+
+def disengage(play: Play, leaver: str) -> None:
+    for foe in stance_of(play[leaver]).engaged:
+        for who, other in ((leaver, foe), (foe, leaver)):
+            if who in play.game.combatants:
+                stance = stance_of(play[who])
+                set_stance(play, who, replace(stance, engaged=without(stance.engaged, other)))

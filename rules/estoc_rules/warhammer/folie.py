@@ -1,0 +1,109 @@
+"""Folie points, the disorders that they bring, and mutations."""
+
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from estoc_rules.table.asides import Call
+from estoc_rules.table.effects import start_effect
+from estoc_rules.table.gauges import set_gauge
+from estoc_rules.table.overrides import set_sheet
+from estoc_rules.table.parts import Step
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import Record
+from estoc_rules.table.rolls import Rolled
+from estoc_rules.table.secrets import sheet_audience
+from estoc_rules.table.state import Combatant, Effect
+from estoc_rules.warhammer.checks import roll_test
+from estoc_rules.warhammer.marks import DAY
+from estoc_rules.warhammer.profile import is_lifeless, stat_terms
+
+FOLIE_MAX = 6
+AFFLICTIONS = {
+    "disorders": (
+        *("amnesia", "phobia", "paranoia", "melancholy", "mania"),
+        *("hatred", "drink", "kleptomania", "delusions", "catatonia"),
+    ),
+    "mutations": ("horns", "scales", "third_eye", "tail", "claws", "hooves"),
+}
+_AFFLICTIONS_KEPT = 100
+
+
+class GainFolie(Step, frozen=True, tag="gain_folie"):
+    who: str
+    points: str
+    """A number, or dice."""
+
+    def run(self, play: Play) -> None:
+        combatant = play[self.who]
+        if combatant.out == "dead" or is_lifeless(combatant):
+            return
+        points = play.dice(self.who, "folie").total(self.points)
+        folie = combatant.gauges.get("folie", 0) + points
+        set_gauge(play, self.who, "folie", folie)
+        if folie >= FOLIE_MAX:
+            play.then(KeepSanity(self.who))
+
+
+class KeepSanity(Step, frozen=True, tag="keep_sanity"):
+    who: str
+
+    def run(self, play: Play) -> None:
+        combatant = play[self.who]
+        terms, audience = stat_terms(combatant, "Cl"), sheet_audience(combatant)
+        if not roll_test(play, self.who, "sanity", terms, audience=audience).success:
+            set_gauge(play, self.who, "folie", max(0, combatant.gauges["folie"] - FOLIE_MAX))
+            play.then(Afflict(self.who, "disorders"))
+
+
+class Afflict(Step, frozen=True, tag="afflict"):
+    """Write a disorder or a mutation on the sheet."""
+
+    who: str
+    field: str
+
+    def run(self, play: Play) -> None:
+        combatant, table = play[self.who], AFFLICTIONS[self.field]
+        face = play.dice(self.who, self.field).face(len(table))
+        name = table[face - 1]
+        play.emit(
+            Rolled(self.who, self.field, face, values={"name": name}, audience=sheet_audience(combatant))
+        )
+        afflictions = (*getattr(combatant.sheet, self.field), name)[-_AFFLICTIONS_KEPT:]
+        set_sheet(play, self.who, replace(combatant.sheet, **{self.field: afflictions}))
+
+
+class Taint(Record, frozen=True, tag="taint"):
+    """A mutation comes when this effect has run its course."""
+
+
+class BraveTheDark(Step, frozen=True, tag="brave_the_dark"):
+    """The price of casting a black spell."""
+
+    who: str
+
+    def run(self, play: Play) -> None:
+        result = roll_test(play, self.who, "black_magic", stat_terms(play[self.who], "FM"))
+        if result.fumble:
+            play.then(GainFolie(self.who, "1d4"), Incubate(self.who))
+        elif not result.success:
+            play.then(GainFolie(self.who, "1"))
+
+
+class Incubate(Step, frozen=True, tag="incubate"):
+    who: str
+
+    def run(self, play: Play) -> None:
+        days = play.dice(self.who, "coming_mutation").total("1d4")
+        play.emit(Rolled(self.who, "coming_mutation", days))
+        start_effect(play, self.who, Effect("coming_mutation", lasting=True, detail=Taint()), days * DAY)
+
+
+class GiveFolie(Call, frozen=True, kw_only=True, tag="give_folie"):
+    """Points for a horror seen, with the test that they may call for."""
+
+    points: Annotated[int, Meta(ge=1, le=100)] = 1
+
+    def step(self, play: Play, combatant: Combatant) -> Step:
+        return GainFolie(combatant.id, str(self.points))

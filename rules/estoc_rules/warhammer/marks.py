@@ -1,0 +1,83 @@
+"""What these rules keep on a combatant: its stance in the fight, and what a spell's effect does."""
+
+from msgspec.structs import replace
+
+from estoc_rules.table.gauges import set_stance
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import Record
+from estoc_rules.table.state import Combatant
+from estoc_rules.warhammer.gear import Element, Weapon
+
+TOUR = 6
+HOUR = 60 * TOUR
+DAY = 24 * HOUR
+
+
+class Stance(Record, frozen=True, tag="stance"):
+    engaged: tuple[str, ...] = ()
+    clock: int = -1
+    """The round that `dodged`, `parried` and `fumbled` are about."""
+    dodged: bool = False
+    parried: int = 0
+    fumbled: bool = False
+    braved_fear: bool = False
+    faced_terror: bool = False
+    burnt: int = 0
+    """Wounds from fire in consecutive rounds, up to `burnt_at`."""
+    burnt_at: int = -1
+
+
+class Harm(Record, frozen=True):
+    """Damage dice, with those in brackets that its element may add."""
+
+    label: str
+    dice: str
+    bracket: str = ""
+    element: Element = ""
+    level: int = 0
+    """Its caster's, which makes cold harder to resist."""
+
+
+class Charm(Record, frozen=True, tag="charm"):
+    """What a spell's effect does beyond its modifiers and states."""
+
+    college: str
+    upkeep: int = 0
+    """The PM that make it last `period` more rounds."""
+    period: int = 0
+    weapon: Weapon | None = None
+    """It takes the place of the bearer's."""
+    edge: Harm | None = None
+    """It is added to the bearer's blows."""
+    drains_up_to: int = 0
+    """The wounds that its weapon deals go to the bearer, up to this many times their B."""
+    thorns: Harm | None = None
+    """It is dealt to those who strike the bearer."""
+    numbs: bool = False
+    spell_level: int = 0
+
+
+_AT_EASE = Stance()
+
+
+def stance_of(combatant: Combatant) -> Stance:
+    stance: Stance = combatant.stance or _AT_EASE
+    return stance
+
+
+def this_round(play: Play, who: str) -> Stance:
+    """A stance whose spent defences are this round's. Earlier ones lapse here, with no event."""
+    stance = stance_of(play[who])
+    if stance.clock == play.game.clock:
+        return stance
+    return replace(stance, clock=play.game.clock, dodged=False, parried=0, fumbled=False)
+
+
+def change_stance(play: Play, who: str, **changes: object) -> None:
+    if play.game.fight is not None:
+        set_stance(play, who, replace(this_round(play, who), **changes))
+
+
+def charms(combatant: Combatant) -> list[tuple[str, Charm]]:
+    """Each with the name of its spell, oldest first."""
+    return [(effect.name, effect.detail) for effect in combatant.effects if isinstance(effect.detail, Charm)]

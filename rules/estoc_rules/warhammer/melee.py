@@ -1,0 +1,150 @@
+"""Declaring a melee attack or a charge."""
+
+from typing import Annotated, ClassVar
+
+from msgspec import Meta
+
+from estoc_protocol.errors import Refusal
+from estoc_rules.table.geometry import distance, toward
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import Id
+from estoc_rules.table.rolls import Happened
+from estoc_rules.table.roster import Placed
+from estoc_rules.table.secrets import foes
+from estoc_rules.table.state import Combatant, Game
+from estoc_rules.table.wording import Voice
+from estoc_rules.warhammer.acts import Act, pick_another, standing_target, still_there
+from estoc_rules.warhammer.blows import Attack, Blow
+from estoc_rules.warhammer.checks import Adjustment
+from estoc_rules.warhammer.engagement import engage
+from estoc_rules.warhammer.gear import ARMS, LEGS
+from estoc_rules.warhammer.marks import stance_of
+from estoc_rules.warhammer.profile import is_, movement, stat, useless, wielded
+from estoc_rules.warhammer.reach import ARMS_LENGTH, METRE, PACES, Metres, are_parted, centimetres
+
+Attacks = Annotated[int, Meta(ge=0, le=1000)]
+AGAINST_RIDERS = 20
+
+
+def attacks_of(actor: Combatant) -> int:
+    return min(stat(actor, "A"), 100)
+
+
+def why_no_blow(actor: Combatant) -> str | None:
+    if useless(actor, ARMS) == len(ARMS):
+        return f"{actor.name} has no arm to strike with"
+    return None if attacks_of(actor) else f"{actor.name} has no attack"
+
+
+def why_no_charge(actor: Combatant) -> str | None:
+    if stance_of(actor).engaged:
+        return f"{actor.name} is engaged, and cannot charge"
+    if not movement(actor) or actor.has("slowed") or useless(actor, LEGS):
+        return f"{actor.name} cannot move fast enough to charge"
+    return why_no_blow(actor)
+
+
+def why_out_of_reach(
+    actor: Combatant, target: Combatant, charge: bool, stated: int | None = None
+) -> str | None:
+    if are_parted(actor, target):
+        return f"a barrier stands between {actor.name} and {target.name}"
+    if target.has("flying") and not actor.has("flying") and target.id not in stance_of(actor).engaged:
+        return f"{target.name} is flying"
+    gap = distance(actor, target, centimetres(stated))
+    if gap is None or gap <= ARMS_LENGTH:
+        return None
+    if charge:
+        most = PACES["standard"] * movement(actor) * METRE
+    else:
+        most = ARMS_LENGTH + (0 if stance_of(actor).engaged else PACES["cautious"] * movement(actor) * METRE)
+    return f"{target.name} is {gap / METRE:g} m away, past {most // METRE} m" if gap > most else None
+
+
+def within_reach(game: Game, actor: Combatant, charge: bool) -> list[Combatant]:
+    return [foe for foe in foes(game, actor) if why_out_of_reach(actor, foe, charge) is None]
+
+
+class Assault(Act, frozen=True, kw_only=True):
+    charges: ClassVar[bool] = False
+
+    target: Id
+    modifier: Adjustment = 0
+    """The GM's call: higher ground, an obstacle..."""
+
+    def haste(self, game: Game, actor: Combatant) -> int:
+        weapon = wielded(actor, self.charges)[1]
+        if not weapon.polearm:
+            return weapon.initiative
+        target = game.combatants.get(self.target)
+        if target is not None and is_(target, "mounted"):
+            return AGAINST_RIDERS
+        return weapon.initiative if game.fight and game.fight.round == 1 else 0
+
+    def check_reach(self, game: Game, actor: Combatant, stated: int | None = None) -> None:
+        target = standing_target(game, actor, self.target)
+        if problem := why_out_of_reach(actor, target, self.charges, stated):
+            raise Refusal("illegal", problem, "target")
+
+    def strike(self, play: Play, actor: Combatant, blow: Blow) -> None:
+        target = still_there(play.game, actor, self.target)
+        if target is None or why_out_of_reach(actor, target, blow.charge):
+            target = pick_another(play, actor, within_reach(play.game, actor, blow.charge))
+        if target is None:
+            return
+        if blow.charge:
+            play.emit(Happened("charges", actor.id, target.id))
+        if actor.position and target.position and (distance(actor, target) or 0) > ARMS_LENGTH:
+            play.emit(Placed(actor.id, toward(target.position, actor.position, METRE)))
+        engage(play, actor.id, target.id)
+        play.then(Attack(actor.id, target.id, blow))
+
+
+class Melee(Assault, frozen=True, kw_only=True, tag="melee"):
+    offensive: Attacks = 1
+    defensive: Attacks | None = None
+    """By default, the rest of A."""
+
+    def guard(self, actor: Combatant) -> int:
+        rest = max(0, attacks_of(actor) - self.offensive)
+        return rest if self.defensive is None else min(rest, self.defensive)
+
+    def check(self, game: Game, actor: Combatant) -> None:
+        if problem := why_no_blow(actor):
+            raise Refusal("illegal", problem)
+        asked, attacks = self.offensive + (self.defensive or 0), attacks_of(actor)
+        if asked > attacks:
+            raise Refusal(
+                "illegal", f"{actor.name} has {attacks} attack(s) to split, not {asked}", "offensive"
+            )
+        self.check_reach(game, actor)
+
+    def perform(self, play: Play, actor: Combatant) -> None:
+        if self.offensive and why_no_blow(actor) is None:
+            self.strike(play, actor, Blow(min(self.offensive, attacks_of(actor)), modifier=self.modifier))
+        else:
+            play.emit(Happened("on_guard", actor.id))
+
+    def describe(self, voice: Voice) -> str:
+        key = "on_guard" if not self.offensive else "melee" if self.defensive is None else "melee_split"
+        return voice.say(
+            "intent", key, {"target": self.target, "offensive": self.offensive, "defensive": self.defensive}
+        )
+
+
+class Charge(Assault, frozen=True, kw_only=True, tag="charge"):
+    charges = True
+
+    distance: Metres | None = None
+
+    def check(self, game: Game, actor: Combatant) -> None:
+        if problem := why_no_charge(actor):
+            raise Refusal("illegal", problem)
+        self.check_reach(game, actor, self.distance)
+
+    def perform(self, play: Play, actor: Combatant) -> None:
+        if why_no_blow(actor):
+            play.emit(Happened("on_guard", actor.id))
+        else:
+            # One who was engaged before their moment came strikes a plain blow.
+            self.strike(play, actor, Blow(charge=why_no_charge(actor) is None, modifier=self.modifier))

@@ -1,0 +1,127 @@
+"""A combatant's figures as they stand, with its gear, its states and its effects."""
+
+from estoc_rules.table.effects import modified, modifier_terms
+from estoc_rules.table.records import Terms, named
+from estoc_rules.table.state import Combatant
+from estoc_rules.warhammer.gear import ARMOUR, ARMS, LEGS, LOCATIONS, WEAPONS, Weapon, points_by_location
+from estoc_rules.warhammer.marks import charms
+from estoc_rules.warhammer.sheet import PROFILE
+
+STATS = (*(name for name in PROFILE if name != "B"), "damage", "parry", "dodge", "PA", "magic_armour")
+STATES = (
+    *("prone", "inert", "surprised", "stunned", "blinded", "afraid", "terrified", "slowed", "flying"),
+    *(f"useless_{location}" for location in LOCATIONS),
+    *("disarmed", "firm_grip", "burning", "no_regeneration", "flammable", "fearless"),
+    *("immune_fire", "immune_lightning", "immune_cold", "immune_water", "only_magic_harms"),
+    *("breaks_weapons", "returns_missiles", "brandishes_fire", "dreads", "dreads_utterly"),
+)
+BLIND_PENALTY = -30
+WRONG_HAND_PENALTY = -10
+
+_INERT = frozenset(("prone", "inert", "terrified", "useless_head", "useless_body"))
+_IDLE = _INERT - {"prone"} | {"surprised", "stunned", "afraid"}
+_NO_STATES: frozenset[str] = frozenset()
+
+
+def states_of(combatant: Combatant) -> frozenset[str]:
+    if not combatant.effects:
+        return _NO_STATES
+    return frozenset([state for effect in combatant.effects for state in effect.states])
+
+
+def is_(combatant: Combatant, trait: str) -> bool:
+    """Whether it has a trait, by nature or through an effect."""
+    return trait in combatant.sheet.traits or combatant.has(trait)
+
+
+def is_inert(combatant: Combatant) -> bool:
+    """A *cible inerte*: hit without a roll, for double damage."""
+    return "object" in combatant.sheet.traits or not _INERT.isdisjoint(states_of(combatant))
+
+
+def idling_state(combatant: Combatant) -> str | None:
+    """The state that costs it its action, if any."""
+    return min(_IDLE & states_of(combatant), default=None) if combatant.effects else None
+
+
+def is_unholy(combatant: Combatant) -> bool:
+    return is_(combatant, "chaotic") or is_(combatant, "undead")
+
+
+def is_lifeless(combatant: Combatant) -> bool:
+    return any(trait in combatant.sheet.traits for trait in ("undead", "construct", "object"))
+
+
+def stat(combatant: Combatant, name: str) -> int:
+    return max(0, modified(combatant, name, getattr(combatant.sheet, name)))
+
+
+def stat_terms(combatant: Combatant, name: str) -> Terms:
+    """A characteristic as the score of a test: F and E count ten times."""
+    base = getattr(combatant.sheet, name)
+    terms = ((name, base), *modifier_terms(combatant, name, base))
+    if name in ("F", "E"):
+        return tuple([(label, value * 10) for label, value in terms])
+    if name in ("CC", "CT") and combatant.has("blinded"):
+        return (*terms, ("blinded", BLIND_PENALTY))
+    return terms
+
+
+def useless(combatant: Combatant, limbs: tuple[str, ...]) -> int:
+    return sum([combatant.has(f"useless_{limb}") for limb in limbs]) if combatant.effects else 0
+
+
+def movement(combatant: Combatant) -> int:
+    if is_(combatant, "mounted"):
+        return max(0, modified(combatant, "M", combatant.sheet.mount_M))
+    lame = 0 if combatant.has("flying") else useless(combatant, LEGS)
+    return stat(combatant, "M") * (2 - lame) // 2
+
+
+def wielded(combatant: Combatant, charging: bool = False) -> tuple[str, Weapon]:
+    """The weapon that it strikes and parries with, and its name."""
+    name: str = combatant.sheet.weapon
+    weapon = WEAPONS.get(name) or WEAPONS["arme_simple"]
+    if combatant.effects:
+        conjured = [(spell, charm.weapon) for spell, charm in charms(combatant) if charm.weapon]
+        if conjured:
+            name, weapon = conjured[-1]
+        dropped = (
+            not conjured and weapon.held and combatant.has("disarmed") and not combatant.has("firm_grip")
+        )
+        if dropped or (weapon.two_handed and useless(combatant, ARMS)):
+            return "mains_nues", WEAPONS["mains_nues"]
+    if weapon.lance and not (charging and is_(combatant, "mounted")):
+        return name, WEAPONS["arme_simple"]
+    return name, weapon
+
+
+def strikes_with_magic(combatant: Combatant, weapon: Weapon) -> bool:
+    return weapon.magic or is_(combatant, "magic_weapon")
+
+
+def fencing_terms(combatant: Combatant) -> Terms:
+    terms = stat_terms(combatant, "CC")
+    return (*terms, ("wrong_hand", WRONG_HAND_PENALTY)) if combatant.has("useless_right_arm") else terms
+
+
+def carries_metal(combatant: Combatant) -> bool:
+    worn = [ARMOUR[piece].layer for piece in combatant.sheet.armour if piece in ARMOUR]
+    armoured = any(layer not in ("leather", "shield") for layer in worn)
+    return armoured or is_(combatant, "metal") or wielded(combatant)[1].metal
+
+
+def armour_at(combatant: Combatant, location: str) -> int:
+    return max(0, modified(combatant, "PA", points_by_location(combatant.sheet.armour)[location]))
+
+
+def is_evenly_armoured(combatant: Combatant) -> bool:
+    return len(set(points_by_location(combatant.sheet.armour).values())) == 1
+
+
+def soak_terms(combatant: Combatant, soak: str, location: str | None) -> Terms:
+    return named(
+        ("E", stat(combatant, "E") if soak in ("all", "no_armour", "toughness") else 0),
+        ("PA", armour_at(combatant, location) if soak == "all" and location else 0),
+        ("magic_armour", stat(combatant, "magic_armour") if soak in ("all", "no_armour", "magic") else 0),
+    )

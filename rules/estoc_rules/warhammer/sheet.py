@@ -1,0 +1,115 @@
+"""A character's sheet, and what a table can set."""
+
+from collections.abc import Collection, Iterator
+from itertools import combinations
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta
+from msgspec.structs import force_setattr
+
+from estoc_protocol.errors import Fault
+from estoc_protocol.wire import Name
+from estoc_rules.table.records import Record
+from estoc_rules.table.state import Options
+from estoc_rules.warhammer.gear import ARMOUR, LEGS, MISSILES, SHIELD, WEAPONS, Armour
+from estoc_rules.warhammer.names import key_among
+
+College = Literal["flamboyant", "jade", "amethyste", "glace", "gris", "celeste", "dore", "noir"]
+COLLEGES: tuple[College, ...] = get_args(College)
+PROFILE = ("M", "CC", "CT", "F", "E", "B", "I", "A", "Dex", "Cd", "Int", "Cl", "FM", "Soc")
+SKILLS = ("esquive", "coup_puissant", "equitation", "tirs_multiples", "tirs_rapides", "soins")
+TRAITS = (
+    *("flammable", "metal", "chaotic", "undead", "mounted", "small", "regenerates", "magic_weapon"),
+    *("causes_fear", "causes_terror", "fearless", "fears_fire"),
+    *("immune_fire", "immune_lightning", "immune_cold", "only_magic_harms", "construct", "object"),
+)
+LEVEL_MAX = 4
+
+Score = Annotated[int, Meta(ge=0, le=200)]
+Small = Annotated[int, Meta(ge=0, le=100)]
+Names = Annotated[tuple[Name, ...], Meta(max_length=100)]
+Optional = Annotated[str, Meta(max_length=120)]
+
+_LISTS: dict[str, Collection[str]] = {"armour": ARMOUR, "skills": SKILLS, "traits": TRAITS}
+_SINGLES: dict[str, Collection[str]] = {"weapon": WEAPONS, "missile": MISSILES, "college": COLLEGES}
+
+
+class HouseOptions(Options, frozen=True, kw_only=True):
+    sealed_declarations: bool = False
+    """No one learns a declaration before all are in, whatever their I."""
+    instant_spells: bool = False
+    """Spells go off at once, whatever their TI."""
+    critical_up_to: Annotated[int, Meta(ge=0, le=20)] = 5
+    fumble_from: Annotated[int, Meta(ge=81, le=101)] = 96
+
+
+class Sheet(Record, frozen=True, kw_only=True, omit_defaults=False):
+    """A characteristic that is left out is an ordinary human's."""
+
+    M: Small = 4
+    CC: Score = 33
+    CT: Score = 25
+    F: Small = 3
+    E: Small = 3
+    B: Annotated[int, Meta(ge=1, le=100_000)] = 7
+    I: Score = 30  # noqa: E741 - the game's own name
+    A: Annotated[int, Meta(ge=0, le=20)] = 1
+    Dex: Score = 29
+    Cd: Score = 29
+    Int: Score = 29
+    Cl: Score = 29
+    FM: Score = 29
+    Soc: Score = 29
+    weapon: Name = "arme_simple"
+    missile: Optional = ""
+    armour: Names = ()
+    magic_armour: Small = 0
+    damage_bonus: Annotated[int, Meta(ge=-100, le=100)] = 0
+    skills: Names = ()
+    traits: Names = ()
+    mount_M: Small = 0
+    fate: Small = 0
+    college: Optional = ""
+    level: Annotated[int, Meta(ge=0, le=LEVEL_MAX)] = 0
+    pm: Annotated[int, Meta(ge=0, le=10_000)] = 0
+    spells: Names = ()
+    """With none listed, a wizard knows every spell of their college up to their level."""
+    disorders: Names = ()
+    mutations: Names = ()
+
+    def __post_init__(self) -> None:
+        for field, keys in _SINGLES.items():
+            force_setattr(self, field, key_among(getattr(self, field), keys))
+        for field, keys in _LISTS.items():
+            force_setattr(self, field, tuple([key_among(name, keys) for name in getattr(self, field)]))
+
+
+def unknown_names(sheet: Sheet) -> Iterator[Fault]:
+    named = [(field, getattr(sheet, field), keys) for field, keys in _SINGLES.items()]
+    for field, keys in _LISTS.items():
+        named += [(f"{field}[{index}]", name, keys) for index, name in enumerate(getattr(sheet, field))]
+    for path, name, keys in named:
+        if name and name not in keys:
+            yield Fault(path, f"{name!r} is not one of: {', '.join(keys)}")
+
+
+def _may_layer(a: Armour, b: Armour) -> bool:
+    shared = set(a.covers) & set(b.covers)
+    layers = {a.layer, b.layer}
+    if not shared or len(layers) == 1:
+        return not shared
+    if layers == {"mail", "mail_skirt"}:
+        return shared <= set(LEGS)
+    if layers == {"mail", "plate"}:
+        return not shared & set(LEGS)
+    return "shield" in layers or layers == {"mail_skirt", "plate"}
+
+
+def gear_faults(sheet: Sheet) -> Iterator[Fault]:
+    for first, second in combinations(sheet.armour, 2):
+        if not _may_layer(ARMOUR[first], ARMOUR[second]):
+            yield Fault("armour", f"{first} and {second} cannot be worn together")
+    if SHIELD in sheet.armour and WEAPONS[sheet.weapon].two_handed:
+        yield Fault("armour", f"{sheet.weapon} takes both hands, which leaves none for a shield")
+    if "mounted" in sheet.traits and not sheet.mount_M:
+        yield Fault("mount_M", "a rider needs the M of their mount")
