@@ -13,6 +13,7 @@ from estoc_rules.d10.legality import xp_spent
 from estoc_rules.d10.sheet import (
     SCORE_MAX,
     Flaw,
+    Named,
     Sheet,
     Skill,
     Speciality,
@@ -33,7 +34,7 @@ from estoc_rules.table.sheets import listed, read_sheet
 
 AWARD_MAX = 1000
 
-_Learnt = TypeVar("_Learnt", Skill, Speciality)
+_Learnt = TypeVar("_Learnt", bound=Named)
 
 
 class AwardXp(Command, frozen=True, tag="award_xp"):
