@@ -194,6 +194,8 @@ class BlockingClient(_Twin[Client]):
         loop, client = self._bound()
         return BlockingTable(loop, loop.run(client.join(session, seat=seat, role=role, name=name)))
 
-    def follow_all(self, receipts: Mapping[str, wire.Receipt] | None = None) -> Iterator[Notice]:
+    def follow_all(
+        self, receipts: Mapping[str, wire.Receipt] | None = None, *, secrets: bool = True
+    ) -> Iterator[Notice]:
         loop, client = self._bound()
-        return loop.iterate(follow_all(client, receipts))
+        return loop.iterate(follow_all(client, receipts, secrets=secrets))

@@ -10,20 +10,22 @@ from estoc_client.table import Table
 from estoc_protocol import wire
 from estoc_protocol.errors import Refusal
 from estoc_protocol.log import FORMAT, Header, hash_of
+from estoc_protocol.views import Role
 
 BACKLOG_MAX = 1000
 """With more notices than this unread, no other table is joined."""
 
 
 async def follow_all(
-    client: Client, receipts: Mapping[str, wire.Receipt] | None = None
+    client: Client, receipts: Mapping[str, wire.Receipt] | None = None, *, secrets: bool = True
 ) -> AsyncGenerator[Notice, None]:
     """The notices of every session, old or new, with each commit once and in order.
 
     Store each notice's `receipt` under its `session`, along with what you did about it, and pass them
-    back at the next start. A session with no receipt is read from its first commit.
+    back at the next start. A session with no receipt is read from its first commit. It reads in the GM's
+    seat, or as a spectator if `secrets` is false.
     """
-    follower = _Follower(client, dict(receipts or {}))
+    follower = _Follower(client, dict(receipts or {}), None if secrets else "spectator")
     follower.feed.attach()
     joining = asyncio.create_task(follower.join_each())
     joining.add_done_callback(lambda _: follower.feed.detach())
@@ -42,11 +44,12 @@ async def follow_all(
 
 
 class _Follower:
-    def __init__(self, client: Client, receipts: dict[str, wire.Receipt]) -> None:
+    def __init__(self, client: Client, receipts: dict[str, wire.Receipt], role: Role | None) -> None:
         self.feed = Feed()
         self.tables: dict[str, Table] = {}
         self._client = client
         self._receipts = receipts
+        self._role = role
         self._read = asyncio.Event()
 
     async def join_each(self) -> None:
@@ -77,7 +80,7 @@ class _Follower:
             return
         while True:
             try:
-                table = await self._client.join(info.session, after=after, feed=self.feed)
+                table = await self._client.join(info.session, after=after, feed=self.feed, role=self._role)
             except Refusal as refusal:
                 if refusal.code in ("not_found", "closed"):
                     return

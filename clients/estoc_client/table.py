@@ -19,6 +19,9 @@ from estoc_protocol.views import Role, View, patched
 
 RECEIPTS_MAX = 1000
 
+_RESUMABLE = (*PASSING, "stale", "internal")
+"""Why a feed may end while its session goes on."""
+
 
 class Table(Session):
     """Made by `Client.join`. Read its attributes; only the server changes them."""
@@ -111,7 +114,7 @@ class Table(Session):
 
     def hear(self, message: wire.Joined | wire.Update | wire.Presence | wire.Error) -> None:
         match message:
-            case wire.Joined():
+            case wire.Joined() if message.id == self._join.id:
                 self._start_from(message)
             case wire.Update() if self._in_step and message.seq == self.seq + 1:
                 self._apply(message)
@@ -120,9 +123,9 @@ class Table(Session):
             case wire.Presence():
                 self.present = message.seats
                 self._tell(message)
-            case wire.Error(id=None) if message.code in (*PASSING, "limit"):
+            case wire.Error(id=None) if message.code in _RESUMABLE:
                 self.lose(message.message)
-                self.resume()
+                self.resume(pause_seconds=0.25)
             case wire.Error(id=None):
                 self.end(refusal_of(message))
 
@@ -131,12 +134,12 @@ class Table(Session):
             self._in_step = False
             self._tell(Offline(reason))
 
-    def resume(self) -> None:
+    def resume(self, pause_seconds: float = 0) -> None:
         """Join from the last receipt, in the background."""
         self._in_step = False
         if self._joining is not None:
             self._joining.cancel()
-        self._joining = asyncio.create_task(self._keep_joining())
+        self._joining = asyncio.create_task(self._keep_joining(pause_seconds))
 
     def end(self, refusal: Refusal | None) -> None:
         if self.ended is not None:
@@ -152,11 +155,14 @@ class Table(Session):
     def _held(self) -> wire.Receipt | None:
         return self.receipt if self.receipts else self._join.after
 
-    async def _keep_joining(self) -> None:
+    async def _keep_joining(self, pause_seconds: float) -> None:
+        if pause_seconds:
+            await asyncio.sleep(pause_seconds)
         for delay in delays():
             try:
                 channel = await self._connection.channel()
-                await channel.ask(replace(self._join, id=new_id(), after=self._held()))
+                self._join = replace(self._join, id=new_id(), after=self._held())
+                await channel.ask(self._join)
             except Dropped:
                 pass
             except Refusal as refusal:

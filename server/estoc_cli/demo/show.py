@@ -1,0 +1,93 @@
+"""Tells the demo's fight as it goes, then checks its log."""
+
+import asyncio
+import os
+from pathlib import Path
+from random import Random
+
+from msgspec import json
+from rich.console import Console
+from rich.rule import Rule
+from rich.text import Text
+
+from estoc_cli.demo.fight import Fight
+from estoc_client import Table
+from estoc_client.terminal.board import board
+from estoc_client.terminal.narration import render
+from estoc_client.terminal.words import Words
+from estoc_protocol import wire
+from estoc_protocol.views import Lang, View
+from estoc_rules.table.registry import engine_for
+from estoc_server import Settings, journal, running
+from estoc_server.history.audit import audit_lines
+from estoc_server.history.replay import replay_lines
+
+# Packaging sorts the entry points, so their order cannot say which comes first.
+DEFAULT_RULESET = "warhammer"
+
+
+async def show(ruleset: str, seed: int | None, out: Path | None, lang: Lang) -> bool:
+    """Play on a scratch server. True if the log replays to the live view and audits as sound."""
+    journal.configure("warning", "text")
+    performance = _Show(ruleset, seed, lang)
+    random_bytes = os.urandom if seed is None else Random(f"server {seed}").randbytes
+    async with running(Settings(port=0, random_bytes=random_bytes)) as server:
+        return await performance.run(server.url, server.admin_token, out)
+
+
+async def show_on(url: str, admin_token: str, ruleset: str | None = None) -> None:
+    """Play on a server that stays up, and print a link to look back at the fight."""
+    performance = _Show(ruleset or DEFAULT_RULESET, None, "en")
+    await performance.run(url, admin_token, None, leave_link=True)
+
+
+class _Show:
+    def __init__(self, ruleset: str, seed: int | None, lang: Lang) -> None:
+        self._console = Console(highlight=False)
+        self._lang: Lang = lang
+        self._say = Words(lang)
+        # As text, since `Random` gives -7 the same sequence as 7.
+        random = Random(None if seed is None else str(seed))
+        self._fight = Fight(engine_for(ruleset).rules, lang, random, self._narrate)
+
+    async def run(self, url: str, admin_token: str, out: Path | None, leave_link: bool = False) -> bool:
+        fight = self._fight
+        async with fight.seated(url, admin_token):
+            await fight.set_up()
+            self._draw(fight.gm.view)
+            await fight.fight()
+            self._draw(fight.gm.view)
+            await fight.close()
+            sound = await self._check(fight.gm, out)
+            if leave_link:
+                token = await fight.gm.invite("watcher", "spectator")
+                address = url.replace("ws", "http", 1) if url.startswith("ws") else url
+                self._line("Look back", f"{address.rstrip('/')}/#token={token}")
+            return sound
+
+    def _narrate(self, update: wire.Update) -> None:
+        if lines := [render(line) for line in update.narration if line.kind != "detail"]:
+            self._console.print(*lines, sep="\n", soft_wrap=True)
+
+    def _draw(self, view: View) -> None:
+        self._console.print("", board(view, self._say), "")
+
+    def _line(self, step: str, outcome: str, good: bool = True) -> None:
+        text = Text.assemble((f"{step:<10}", "bold"), (outcome, "" if good else "bold red"))
+        self._console.print(text, soft_wrap=True)
+
+    async def _check(self, gm: Table, out: Path | None) -> bool:
+        log, receipt = await gm.export(), gm.receipt
+        self._console.print("", Rule(style="bright_black"))
+        if out is not None:
+            out.write_bytes(log)
+        self._line(
+            "Export", f"{receipt.seq} commits" + (f", in {out}" if out else " (--out FILE keeps them)")
+        )
+        replayed = (await asyncio.to_thread(replay_lines, log.splitlines())).view(self._lang)
+        same = json.decode(json.encode(replayed), type=View) == gm.view
+        self._line("Replay", f"{'equals' if same else 'differs from'} the GM's last live view", same)
+        report = await asyncio.to_thread(audit_lines, log.splitlines(), receipt.hash)
+        self._line("Audit", report.summary, report.verdict == "sound")
+        self._line("Receipt", receipt.hash)
+        return same and report.verdict == "sound"
