@@ -70,6 +70,10 @@ class Hello(Request, frozen=True, tag="hello"):
     lang: Lang = "en"
 
 
+class Ping(Request, frozen=True, tag="ping"):
+    """Check that the connection is alive, where WebSocket pings cannot be seen. Answer: `done`."""
+
+
 class Create(Request, frozen=True, tag="create"):
     """Make a session (admin or service). Answer: `created`."""
 

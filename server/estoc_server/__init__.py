@@ -1,1 +1,18 @@
-"""The server: gateway, sessions, stores and history."""
+"""The Estoc server. To run it inside an asyncio program: `async with running(Settings(...)) as server:`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from estoc_server.settings import Limits, Settings
+
+if TYPE_CHECKING:
+    from estoc_server.serving import Server, running
+
+__all__ = ["Limits", "Server", "Settings", "running"]
+
+
+def __getattr__(name: str) -> Any:
+    # On demand, so that reading a log file does not load Redis and the socket library.
+    if name in ("Server", "running"):
+        return getattr(import_module("estoc_server.serving"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,68 @@
+"""The options of every command that reads a store."""
+
+import os
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from estoc_server.stores.interface import Store
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class _Lines(click.types.StringParamType):
+    """Several values in one variable go one to a line, since a secret may hold spaces and commas."""
+
+    def split_envvar_value(self, rv: str) -> list[str]:
+        return [line for line in rv.splitlines() if line]
+
+
+def default_data() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "estoc"
+
+
+def store_options(command: F) -> F:
+    """Adds the parameters `data: Path` and `store: str | None`."""
+    command = click.option(
+        "--store", metavar="URL", envvar="ESTOC_STORE", show_envvar=True, help="A Redis or SQLite URL."
+    )(command)
+    return click.option(
+        "--data",
+        metavar="DIR",
+        type=click.Path(file_okay=False, path_type=Path),
+        default=default_data,
+        envvar="ESTOC_DATA",
+        show_envvar=True,
+        help="The folder of the signing key and, with no --store, of the fights.  [default: ~/.local/share/estoc]",
+    )(command)
+
+
+def tenant_option(command: F) -> F:
+    return click.option(
+        "--tenant", default="default", envvar="ESTOC_TENANT", show_default=True, help="Whose sessions."
+    )(command)
+
+
+def secret_option(command: F) -> F:
+    return click.option(
+        "--secret",
+        "secrets",
+        type=_Lines(),
+        multiple=True,
+        envvar="ESTOC_SECRET",
+        show_envvar=True,
+        help="A shared secret of 32 bytes or more, instead of the data folder's key. The first one signs.",
+    )(command)
+
+
+def opened(data: Path, store: str | None, *, create: bool = False) -> "AbstractAsyncContextManager[Store]":
+    """`async with opened(data, store) as store:`. A mistyped path makes no new store, unless `create`."""
+    from estoc_server import journal
+    from estoc_server.stores.opening import open_store
+
+    journal.configure("warning")
+    return open_store(store, data, create=create)

@@ -1,0 +1,203 @@
+"""A WebSocket over a plain transport, on the sans-I/O layer of `websockets`. It has no task of its own."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from time import monotonic
+from typing import cast
+
+from websockets.exceptions import NegotiationError, PayloadTooBig
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.http11 import Request, Response
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+from websockets.typing import Subprotocol
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.wire import SUBPROTOCOL
+from estoc_server.frames import error_of, frame_of
+from estoc_server.node import Node
+
+_SLICE_BYTES = 2048
+"""Frames are parsed this much at a time, so that a flood of small ones cannot hold the event loop."""
+_BURST_SECONDS = 5
+_BYTES_A_FRAME = 4096
+"""A long frame counts as several."""
+_REST_SECONDS = 0.1
+_HIGH_WATER_BYTES = 64 * 1024
+
+# At its debug level, the library would print tokens.
+_QUIET = logging.Logger("estoc.websockets", logging.ERROR)
+
+
+class _Protocol(ServerProtocol):
+    def select_subprotocol(self, subprotocols: Sequence[Subprotocol]) -> Subprotocol | None:
+        if subprotocols and SUBPROTOCOL not in subprotocols:
+            raise NegotiationError(f"this server speaks the subprotocol {SUBPROTOCOL}")
+        return Subprotocol(SUBPROTOCOL) if subprotocols else None
+
+
+class Socket(asyncio.Protocol):
+    def __init__(self, node: Node) -> None:
+        self.node = node
+        self.open = False
+        """The handshake is done, and no close has begun."""
+        self.heard_at = monotonic()
+        self.frames_per_second = node.limits.frames_per_second
+        self.backlog_bytes_max = node.limits.backlog_bytes_max
+        self.protocol = _Protocol(max_size=node.limits.frame_bytes_max, logger=_QUIET)
+        self.allowance = float(self.frames_per_second * _BURST_SECONDS)
+        self._fragments: bytearray | None = None
+        self._writable: asyncio.Event | None = None
+        """Only while the client is behind on its reading."""
+
+    def on_request(self, request: Request) -> None:
+        raise NotImplementedError
+
+    def on_message(self, data: bytes, allowed: bool) -> None:
+        raise NotImplementedError
+
+    def on_bytes(self, count: int) -> None:
+        raise NotImplementedError
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.Transport, transport)
+        self.transport.set_write_buffer_limits(min(_HIGH_WATER_BYTES, self.backlog_bytes_max))
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.open = False
+        self.resume_writing()
+        # The parser refers to its protocol. Ending it frees the buffers now, not at a later collection.
+        self.protocol.parser.close()
+
+    def data_received(self, data: bytes) -> None:
+        if len(data) <= _SLICE_BYTES:
+            self._parse(data)
+            if self.allowance >= 1:
+                return
+            data = b""
+        self.transport.pause_reading()
+        self._parse_slices(data, 0)
+
+    def _parse_slices(self, data: bytes, start: int, rested: bool = False) -> None:
+        loop = asyncio.get_running_loop()
+        while not self.transport.is_closing():
+            if self.allowance < 1 and not rested:
+                rest = max(_REST_SECONDS, -self.allowance / self.frames_per_second)
+                loop.call_later(rest, self._parse_slices, data, start, True)
+                return
+            if start >= len(data):
+                self.transport.resume_reading()
+                return
+            start += _SLICE_BYTES
+            if self._parse(data[start - _SLICE_BYTES : start]):
+                loop.call_soon(self._parse_slices, data, start)
+                return
+
+    def _parse(self, data: bytes) -> bool:
+        """True if the data completed a frame."""
+        now, rate = monotonic(), self.frames_per_second
+        earned = (now - self.heard_at) * rate - len(data) / _BYTES_A_FRAME
+        self.allowance = min(self.allowance + earned, rate * _BURST_SECONDS)
+        if self.open or self.protocol.state is State.CONNECTING:
+            self.heard_at = now
+        else:
+            self.allowance = 1  # What a closing client sends is dropped, and earns it no more time.
+        self.on_bytes(len(data))
+        if self.transport.is_closing():
+            return False
+        self.protocol.receive_data(data)
+        events = self.protocol.events_received()
+        for event in events:
+            if isinstance(event, Frame):
+                self._on_frame(event)
+            elif isinstance(event, Request):
+                self.on_request(event)
+        if self.protocol.writes or self.protocol.parser_exc:
+            self.flush()
+        return bool(events)
+
+    def _on_frame(self, frame: Frame) -> None:
+        allowed = self.allowance >= 1
+        if allowed:
+            self.allowance -= 1
+        opcode = frame.opcode
+        if not self.open or opcode > Opcode.BINARY:
+            return
+        if frame.fin and opcode is not Opcode.CONT:
+            self.on_message(cast(bytes, frame.data), allowed)
+            return
+        if self._fragments is None:
+            self._fragments = bytearray()
+        self._fragments += frame.data
+        if frame.fin:
+            data, self._fragments = bytes(self._fragments), None
+            self.on_message(data, allowed)
+
+    def write(self, frame: bytes) -> None:
+        if not self.open or self.transport.is_closing():
+            return
+        if self._writable is None or not self._too_far_behind():
+            self.transport.write(frame)
+
+    def _too_far_behind(self) -> bool:
+        if self.transport.get_write_buffer_size() <= self.backlog_bytes_max:
+            return False
+        reason = Refusal(
+            "limit", f"over {self.backlog_bytes_max} bytes were left unread: connect again and resume"
+        )
+        self.close(CloseCode.TRY_AGAIN_LATER, reason, "slow_reader")
+        return True
+
+    def respond(self, response: Response) -> None:
+        if not self.transport.is_closing() and not self.protocol.eof_sent:
+            self.protocol.send_response(response)
+            self.open = self.protocol.state is State.OPEN
+            self.flush()
+
+    def ping(self) -> None:
+        if self.protocol.state is State.OPEN:
+            self.protocol.send_ping(b"")
+            self.flush()
+
+    def close(self, code: CloseCode, reason: Refusal, cause: str, request_id: str | None = None) -> None:
+        """Say why in an `error`, which a browser's script can read, and start the closing handshake."""
+        if not self.open or self.transport.is_closing():
+            return
+        self.open = False
+        self.heard_at = monotonic()
+        self.node.metrics.drops[cause] += 1
+        self.transport.write(frame_of(error_of(reason, request_id)))
+        if self.protocol.state is State.OPEN:
+            self.protocol.send_close(code, reason.message.encode()[:123].decode(errors="ignore"))
+        self.flush()
+
+    def flush(self) -> None:
+        protocol = self.protocol
+        if self.open and isinstance(protocol.parser_exc, PayloadTooBig):
+            reason = Refusal("limit", f"a message is at most {self.node.limits.frame_bytes_max} bytes")
+            self.close(CloseCode.MESSAGE_TOO_BIG, reason, "frame_size")
+        if protocol.state is not State.OPEN:
+            self.open = False
+        for data in protocol.data_to_send():
+            if self.transport.is_closing():
+                return
+            if data:
+                self.transport.write(data)
+            else:
+                # Closing outright with input unread would reset the connection, and lose what was just said.
+                self.transport.write_eof()
+        if self.open and self._writable is not None:
+            self._too_far_behind()
+
+    def pause_writing(self) -> None:
+        self._writable = asyncio.Event()
+
+    def resume_writing(self) -> None:
+        if self._writable is not None:
+            self._writable.set()
+            self._writable = None
+
+    async def drained(self) -> None:
+        if self._writable is not None:
+            await self._writable.wait()

@@ -1,0 +1,44 @@
+"""The operator's log: readable on a terminal, JSON elsewhere. It never shows a variable's value."""
+
+import logging
+import sys
+from typing import Any
+
+import structlog
+from structlog.typing import EventDict
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.text import printable
+
+log = structlog.get_logger()
+
+
+def configure(level: str = "info", form: str = "auto") -> None:
+    """Send the process's log to standard error. `form` is `text`, `json` or `auto`."""
+    terminal = sys.stderr.isatty()
+    processors: list[Any] = [structlog.processors.add_log_level]
+    if form == "text" or (form == "auto" and terminal):
+        # Rich's tracebacks would print local variables, seeds and tokens among them.
+        plain = structlog.dev.plain_traceback
+        renderer = structlog.dev.ConsoleRenderer(colors=terminal, exception_formatter=plain)
+        processors += [structlog.processors.TimeStamper("%H:%M:%S", utc=False), _as_text, renderer]
+    else:
+        processors += [structlog.processors.TimeStamper("iso"), structlog.processors.format_exc_info]
+        processors.append(structlog.processors.JSONRenderer())
+    structlog.configure(
+        processors,
+        structlog.make_filtering_bound_logger(logging.getLevelNamesMapping()[level.upper()]),
+        logger_factory=lambda *_: structlog.WriteLogger(sys.stderr),
+    )
+
+
+def _as_text(_logger: object, _method: str, event: EventDict) -> EventDict:
+    return {key: printable(value) if isinstance(value, str) else value for key, value in event.items()}
+
+
+def as_refusal(error: BaseException, **context: object) -> Refusal:
+    """A refusal as it is. Anything else is a bug: it is logged, and the client is told nothing of it."""
+    if isinstance(error, Refusal):
+        return error
+    log.error("internal error", exc_info=error, **context)
+    return Refusal("internal", "the server met a fault of its own, and has logged it; nothing was lost")

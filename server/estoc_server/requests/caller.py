@@ -1,0 +1,119 @@
+"""An authenticated connection: who it is, what it follows, and what it may do."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.views import Lang, Role
+from estoc_protocol.wire import Message, Request
+from estoc_rules.table.engine import viewer_of
+from estoc_rules.table.secrets import Viewer
+from estoc_server.frames import error_of, frame_of
+from estoc_server.node import Node
+from estoc_server.sessions.live import LiveSession
+from estoc_server.stores.interface import SessionKey
+from estoc_server.tokens import GM_SEAT, Claims, check_seat_id
+
+
+class Line(Protocol):
+    """The socket under a caller."""
+
+    @property
+    def open(self) -> bool: ...
+
+    def write(self, frame: bytes) -> None: ...
+
+    async def drained(self) -> None:
+        """Return once the client has read most of what it was sent, or is gone."""
+
+
+@dataclass(slots=True, eq=False)
+class Feed:
+    """A caller's place in a session's audience."""
+
+    live: LiveSession
+    viewer: Viewer
+    write: Callable[[bytes], None]
+    feeds: "dict[str, Feed]"
+
+    def dropped(self) -> None:
+        self.feeds.pop(self.live.key.id, None)
+        self.live.attendance.changed()
+
+    def leave(self) -> None:
+        self.live.audience.remove(self)
+        self.dropped()
+
+
+class Caller:
+    __slots__ = ("claims", "feeds", "held", "lang", "line", "node", "pending", "pending_max", "via", "write")
+
+    def __init__(self, node: Node, line: Line, claims: Claims, lang: Lang) -> None:
+        self.node = node
+        self.line = line
+        self.write = line.write
+        self.claims = claims
+        self.lang: Lang = lang
+        self.via = (claims.sub or claims.role) if claims.is_backend else None
+        self.feeds: dict[str, Feed] = {}
+        self.held: dict[str, list[Request]] = {}
+        """The requests that wait behind an earlier one for the same session."""
+        self.pending = 0
+        self.pending_max = node.limits.requests_max * (node.limits.backend_factor if self.via else 1)
+
+    def send(self, message: Message) -> None:
+        self.write(frame_of(message))
+
+    def refuse(self, refusal: Refusal, request_id: str | None) -> None:
+        self.node.metrics.refusals[refusal.code] += 1
+        self.send(error_of(refusal, request_id))
+
+    def hang_up(self) -> None:
+        for feed in list(self.feeds.values()):
+            feed.leave()
+        if announcer := self.node.announcers.get(self.claims.tenant):
+            announcer.listeners.discard(self.write)
+
+    def key_of(self, session: str) -> SessionKey:
+        if self.claims.session not in (None, session):
+            raise Refusal("forbidden", "this token is for another session", "session")
+        return SessionKey(self.claims.tenant, session)
+
+    def require_backend(self, what: str) -> None:
+        if not self.claims.is_backend or self.claims.session:
+            raise Refusal("forbidden", f"{what} takes an admin or service token for the whole tenant")
+
+    def seat_in(self, live: LiveSession, named: str | None = None, role: Role | None = None) -> Viewer:
+        """The seat that the caller speaks for. A backend's is the one it names, or joined as, or the GM's."""
+        claims, session = self.claims, live.state.session
+        if claims.role in ("gm", "player", "spectator"):
+            assert claims.seat is not None
+            if named not in (None, claims.seat) or role not in (None, claims.role):
+                raise Refusal("forbidden", "only an admin or a service acts as another seat or role", "seat")
+            viewer = Viewer(claims.seat, claims.role)
+        elif (feed := self.feeds.get(live.key.id)) and role is None and named in (None, feed.viewer.seat):
+            viewer = feed.viewer
+        else:
+            seat_id = named or ("spectator" if role == "spectator" else GM_SEAT)
+            check_seat_id(seat_id)
+            seat = session.seat(seat_id)
+            viewer = Viewer(
+                seat_id, role or (seat.role if seat else "gm" if seat_id == GM_SEAT else "player")
+            )
+        viewer_of(session, viewer.seat)  # Refuses a removed seat.
+        return viewer
+
+    def require_gm(self, live: LiveSession, what: str) -> None:
+        if not self.claims.is_backend and self.seat_in(live).role != "gm":
+            raise Refusal("forbidden", f"only the GM may {what}")
+
+    def eyes_in(self, live: LiveSession, named: str | None = None) -> Viewer:
+        """As whom the caller reads. The GM may borrow anyone's eyes."""
+        if named is None or named == self.claims.seat:
+            return self.seat_in(live)
+        self.require_gm(live, "look as another seat")
+        seat = live.state.session.seat(named)
+        if seat is not None:
+            return Viewer(named, seat.role)
+        return Viewer(named, "gm" if named == GM_SEAT else "player")

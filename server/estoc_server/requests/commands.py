@@ -1,0 +1,68 @@
+"""Playing a command."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.wire import Submit, Update
+from estoc_rules.table.feed import Change, Menus
+from estoc_rules.table.secrets import Viewer
+from estoc_server.journal import as_refusal
+from estoc_server.requests.caller import Caller
+from estoc_server.requests.seats import is_seated, sit_down
+from estoc_server.sessions.audience import update_frame
+from estoc_server.sessions.live import LiveSession
+from estoc_server.sessions.orders import Order
+
+
+def submit_at_once(caller: Caller, request: Submit) -> bool:
+    """The usual way of a command. False if its session must first be loaded, or its seat taken."""
+    feed = caller.feeds.get(request.session)
+    live = feed.live if feed else caller.node.sessions.live.get(caller.key_of(request.session))
+    if live is None or live.ended:
+        return False
+    viewer = feed.viewer if feed and request.seat is None else caller.seat_in(live, request.seat)
+    if not is_seated(live.state, viewer):
+        return False
+    play(caller, live, viewer, request.id, request.command)
+    return True
+
+
+async def submit(caller: Caller, request: Submit, live: LiveSession) -> None:
+    viewer = caller.seat_in(live, request.seat)
+    await sit_down(caller, live, viewer, None if caller.via else caller.claims.name, "")
+    play(caller, live, viewer, request.id, request.command)
+
+
+def play(
+    caller: Caller, live: LiveSession, viewer: Viewer, request_id: str, plain: Mapping[str, Any]
+) -> None:
+    """Queue a command for a seat that has been taken. The caller gets its update, or its refusal."""
+    if viewer.role == "spectator":
+        raise Refusal("forbidden", "a spectator only watches")
+    command = live.engine.codec.command(plain)
+    if command.sender == "server":
+        raise Refusal("forbidden", "only the server may do that")
+    feed = caller.feeds.get(live.key.id)
+    caller.pending += 1
+    # The role is checked again in its turn: a token for the same seat may have changed it meanwhile.
+    order = Order(viewer.seat, request_id, command, caller.via, feed, partial(is_seated, viewer=viewer))
+    live.submit(order, partial(_answer, caller, live, feed.viewer if feed else viewer, request_id))
+
+
+def _answer(
+    caller: Caller, live: LiveSession, viewer: Viewer, request_id: str, outcome: Change | Refusal | None
+) -> None:
+    caller.pending -= 1
+    if outcome is None:
+        return
+    if isinstance(outcome, Refusal):
+        caller.refuse(outcome, request_id)
+        return
+    try:
+        menus = Menus(outcome.rules, outcome.before, viewer, caller.lang)
+        caller.write(update_frame(live.key.id, outcome, menus, request_id))
+    except Exception as bug:
+        as_refusal(bug, session=live.key.id, seq=outcome.commit.seq)
+        caller.send(Update(live.key.id, outcome.commit.seq, outcome.commit.hash, id=request_id))

@@ -1,0 +1,57 @@
+"""Reading the past of a session, as one seat may."""
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.wire import Export, History, Moment, Narrated, Page, ReadHistory, Seek
+from estoc_rules.table.secrets import reader_of
+from estoc_rules.table.view import Sight
+from estoc_server.history.redaction import line_for
+from estoc_server.requests.caller import Caller
+from estoc_server.sessions.live import LiveSession
+from estoc_server.sessions.stored import Point
+
+PAGE_BYTES = 400_000
+"""A page ends once it is this long, to fit the 1 MiB that many client libraries take by default."""
+
+
+def _check_seq(live: LiveSession, seq: int, path: str) -> None:
+    if seq > live.seq:
+        raise Refusal("not_found", f"there is no commit {seq}: the log ends at {live.seq}", path)
+
+
+async def seek(caller: Caller, request: Seek, live: LiveSession) -> Moment:
+    viewer = caller.eyes_in(live, request.seat)
+    seq = live.seq if request.seq is None else request.seq
+    _check_seq(live, seq, "seq")
+    reader = reader_of(viewer, live.state.session, seq)
+    state, commit_hash = Point(live.state, live.hash) if seq == live.seq else await live.log.state_at(seq)
+    return Moment(
+        seq, commit_hash, Sight(live.engine.rules, state, reader, caller.lang).view(), id=request.id
+    )
+
+
+async def read_history(caller: Caller, request: ReadHistory, live: LiveSession) -> History:
+    viewer, session = caller.eyes_in(live, request.seat), live.state.session
+    _check_seq(live, request.after, "after")
+    commits = []
+    start = await live.log.state_at(request.after)
+    async for change in live.log.changes(start, min(session.seq, request.after + request.limit)):
+        commit, fight = change.commit, change.after.game.fight or change.before.game.fight
+        narration = change.narration(reader_of(viewer, session, commit.seq), caller.lang)
+        commits.append(Narrated(commit.seq, commit.at, fight.round if fight else 0, narration))
+    return History(tuple(commits), session.seq, id=request.id)
+
+
+async def export(caller: Caller, request: Export, live: LiveSession) -> Page:
+    viewer, session = caller.eyes_in(live), live.state.session
+    head = live.seq if request.head is None else request.head
+    _check_seq(live, head, "head")
+    if request.after > head:
+        raise Refusal("not_found", f"there is no commit {request.after}: the export ends at {head}", "after")
+    lines = [] if request.after else [live.log.header.decode()]
+    last, size = request.after, 0
+    async for line in live.log.lines(request.after, min(head, request.after + request.limit)):
+        last += 1
+        lines.append(line_for(line, viewer, session.disclosed_through).decode())
+        if (size := size + len(lines[-1])) > PAGE_BYTES:
+            break
+    return Page(tuple(lines), last, head, id=request.id)

@@ -1,0 +1,55 @@
+"""From a frame's bytes to a request, or to a refusal that says what is wrong with it."""
+
+from functools import reduce
+from operator import or_
+from typing import Any
+
+from msgspec import DecodeError, Struct, ValidationError, json
+
+from estoc_protocol import wire
+from estoc_protocol.errors import Refusal, invalid
+from estoc_protocol.log import NESTING_MAX
+from estoc_protocol.wire import Request, RequestId
+
+_ECHO_CHARACTERS_MAX = 300
+
+_REQUESTS = {
+    kind.__struct_config__.tag: kind
+    for kind in vars(wire).values()
+    if isinstance(kind, type) and issubclass(kind, Request) and kind.__struct_config__.tag
+}
+_decode = json.Decoder(reduce(or_, _REQUESTS.values())).decode
+
+
+class _Identified(Struct, gc=False):
+    id: RequestId
+
+
+_decode_id = json.Decoder(_Identified).decode
+
+
+def read_request(data: Any) -> Request:
+    try:
+        request: Request = _decode(data)
+    except ValidationError as error:
+        refusal = invalid(error)
+        if refusal.path == "type":
+            raise Refusal(
+                "invalid", f"a request's `type` is one of: {', '.join(map(str, _REQUESTS))}", "type"
+            ) from None
+        raise Refusal(
+            "invalid", refusal.message[:_ECHO_CHARACTERS_MAX], refusal.path[:_ECHO_CHARACTERS_MAX]
+        ) from None
+    except (DecodeError, UnicodeDecodeError) as error:
+        raise Refusal("malformed", f"a frame holds one JSON object, in UTF-8: {error}") from None
+    except RecursionError:
+        raise Refusal("limit", f"the frame is nested more than {NESTING_MAX} deep") from None
+    return request
+
+
+def id_in(data: Any) -> str | None:
+    """The id of a frame that is refused, if it has one."""
+    try:
+        return _decode_id(data).id
+    except (DecodeError, UnicodeDecodeError, RecursionError):
+        return None

@@ -1,0 +1,53 @@
+"""The installed games, described well enough to draw their forms."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from msgspec import json
+
+from estoc_protocol.actions import Option
+from estoc_protocol.views import Lang
+from estoc_protocol.wire import ListRulesets, RulesetInfo, Rulesets
+from estoc_rules.table.registry import engine_for, ruleset_names
+from estoc_server.journal import log
+from estoc_server.requests.caller import Caller
+
+
+async def list_rulesets(caller: Caller, request: ListRulesets) -> Rulesets:
+    return Rulesets(_installed(caller.lang), id=request.id)
+
+
+@cache
+def _installed(lang: Lang) -> tuple[RulesetInfo, ...]:
+    described = []
+    for name in ruleset_names():
+        try:
+            described.append(_describe(name, lang))
+        except Exception:  # Another package's broken ruleset must not hide the rest.
+            log.exception("a ruleset cannot be loaded", ruleset=name)
+    return tuple(described)
+
+
+def _describe(name: str, lang: Lang) -> RulesetInfo:
+    rules = engine_for(name).rules
+    words = rules.words[lang]
+    schemas = json.schema(rules.options_type), json.schema(rules.sheet_type)
+    return RulesetInfo(
+        name,
+        rules.title,
+        *schemas,
+        tuple(Option(key, words.label(key)) for key in rules.stock),
+        tuple(Option(key, words.label(key)) for key in rules.samples),
+        {word: words.labels[word] for word in _words_in(schemas) if word in words.labels},
+    )
+
+
+def _words_in(schema: Any) -> Iterator[str]:
+    if isinstance(schema, str):
+        yield schema
+    elif isinstance(schema, dict):
+        yield from _words_in(list(schema.items()))
+    elif isinstance(schema, list | tuple):
+        for part in schema:
+            yield from _words_in(part)

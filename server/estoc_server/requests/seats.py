@@ -1,0 +1,139 @@
+"""Invitations, and following a session."""
+
+import secrets
+from typing import Literal
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.wire import Done, Invitation, Invite, Join, Joined, Leave, Receipt
+from estoc_rules.table.engine import viewer_of
+from estoc_rules.table.feed import Menus
+from estoc_rules.table.seats import TakeSeat
+from estoc_rules.table.secrets import Viewer
+from estoc_rules.table.state import SERVER, State
+from estoc_rules.table.view import Sight
+from estoc_server.frames import error_of
+from estoc_server.journal import as_refusal
+from estoc_server.requests.caller import Caller, Feed
+from estoc_server.sessions.audience import update_frame
+from estoc_server.sessions.live import LiveSession
+from estoc_server.sessions.orders import Order
+from estoc_server.sessions.stored import Point, history_changed
+from estoc_server.tokens import check_seat_id
+
+Resume = Literal["fresh", "resumed", "past_head", "wrong_hash"]
+_LAST_STRETCH_COMMITS = 20
+
+
+async def invite(caller: Caller, request: Invite, live: LiveSession) -> Invitation:
+    caller.require_gm(live, "invite")
+    check_seat_id(request.seat)
+    viewer_of(live.state.session, request.seat)
+    token = caller.node.keyring.mint(
+        request.role,
+        ttl_seconds=request.ttl_seconds,
+        tenant=live.key.tenant,
+        session=live.key.id,
+        seat=request.seat,
+        name=request.name,
+    )
+    return Invitation(token, id=request.id)
+
+
+def is_seated(state: State, viewer: Viewer) -> bool:
+    """Whether the log gives the seat its role, or has no need to."""
+    seat = state.session.seat(viewer.seat)
+    return (
+        (seat is not None and seat.role == viewer.role) or viewer.role == "spectator" or state.session.closed
+    )
+
+
+async def sit_down(caller: Caller, live: LiveSession, viewer: Viewer, name: str | None, entropy: str) -> None:
+    if viewer.role == "spectator" or live.read_only or is_seated(live.state, viewer):
+        return
+    command = TakeSeat(viewer.seat, name or viewer.seat, viewer.role, entropy)
+    order = Order(SERVER, secrets.token_hex(8), command, caller.via, None, lambda s: not is_seated(s, viewer))
+    try:
+        await live.play(order)
+    except Refusal as refusal:
+        if refusal.code != "stale":  # Another tab of the seat came first.
+            raise
+
+
+async def join(caller: Caller, request: Join, live: LiveSession) -> None:
+    if feed := caller.feeds.get(request.session):
+        feed.leave()
+    viewer = caller.seat_in(live, request.seat, request.role)
+    # Judged before the seat is taken, since that commit moves the head.
+    resume, start = await _starting_point(live, request.after)
+    own_name = None if caller.claims.is_backend else caller.claims.name
+    await sit_down(caller, live, viewer, own_name or request.name, request.entropy)
+    viewer_of(live.state.session, viewer.seat)
+    state, commit_hash = start = start or Point(live.state, live.hash)
+    rules = live.engine.rules
+    menus = Menus(rules, state, viewer, caller.lang)
+    joined = Joined(
+        session=request.session,
+        seat=viewer.seat,
+        role=viewer.role,
+        seq=state.session.seq,
+        hash=commit_hash,
+        head=live.seq,
+        view=Sight(rules, state, viewer, caller.lang).view(),
+        actions=menus.actions,
+        tools=menus.tools,
+        resume=resume,
+        read_only=live.read_only,
+        id=request.id,
+    )
+    caller.send(joined)
+    try:
+        await _catch_up(caller, live, menus, start)
+    except Exception as error:
+        # The request has had its answer, so this ends the feed.
+        caller.send(error_of(as_refusal(error, session=request.session), session=request.session))
+
+
+async def _starting_point(live: LiveSession, after: Receipt | None) -> tuple[Resume, Point | None]:
+    if after is None:
+        return "fresh", None
+    if after.seq > live.seq:
+        return "past_head", None
+    point = Point(live.state, live.hash) if after.seq == live.seq else await live.log.state_at(after.seq)
+    return ("resumed", point) if point.hash == after.hash else ("wrong_hash", None)
+
+
+async def _catch_up(caller: Caller, live: LiveSession, menus: Menus, point: Point) -> None:
+    """Send what follows `point`, then enter the audience with no commit in between."""
+    while caller.line.open and live.seq - point.state.session.seq > _LAST_STRETCH_COMMITS:
+        point = await _send_changes(caller, live, menus, point, at_its_pace=True)
+    if caller.line.open and point.hash != live.hash:
+        # The table waits for this last stretch, or a busy one might never be caught up with.
+        async with live.turns.held():
+            point = await _send_changes(caller, live, menus, point, at_its_pace=False)
+    if not caller.line.open:
+        return
+    if live.ended or point.hash != live.hash:
+        raise live.ended or history_changed()
+    feed = caller.feeds[live.key.id] = Feed(live, menus.viewer, caller.write, caller.feeds)
+    live.audience.add(feed, menus)
+    live.attendance.changed()
+
+
+async def _send_changes(
+    caller: Caller, live: LiveSession, menus: Menus, point: Point, *, at_its_pace: bool
+) -> Point:
+    async for change in live.log.changes(point, live.seq):
+        viewer_of(live.state.session, menus.viewer.seat)
+        caller.write(update_frame(live.key.id, change, menus))
+        point = Point(change.after, change.commit.hash)
+        if at_its_pace:
+            await caller.line.drained()
+        if not caller.line.open:
+            break
+    return point
+
+
+async def leave(caller: Caller, request: Leave) -> Done:
+    if feed := caller.feeds.get(request.session):
+        feed.leave()
+    return Done(id=request.id)

@@ -1,0 +1,85 @@
+"""Making, finding and erasing sessions."""
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.wire import (
+    Create,
+    Created,
+    Delete,
+    Done,
+    Follow,
+    Fork,
+    ListSessions,
+    SessionInfo,
+    Sessions,
+)
+from estoc_server.journal import log
+from estoc_server.requests.caller import Caller
+from estoc_server.sessions import founding
+from estoc_server.sessions.announcer import Announcer
+from estoc_server.sessions.catalog import PAGE_SESSIONS, info_of, matches
+from estoc_server.sessions.live import LiveSession
+from estoc_server.stores.refusals import no_session
+from estoc_server.tokens import GM_SEAT
+
+_SEARCHED_MAX = 5000
+
+
+def _created(caller: Caller, request_id: str, session: str, existed: bool = False) -> Created:
+    tenant = caller.claims.tenant
+    if not existed:
+        log.info("session created", tenant=tenant, session=session)
+    token = caller.node.keyring.mint("gm", tenant=tenant, session=session, seat=GM_SEAT)
+    return Created(session, token, existed, id=request_id)
+
+
+async def create(caller: Caller, request: Create) -> Created:
+    caller.require_backend("creating a session")
+    node = caller.node
+    made = await founding.create(node.store, caller.claims.tenant, request, node.settings.random_bytes)
+    return _created(caller, request.id, *made)
+
+
+async def fork(caller: Caller, request: Fork, live: LiveSession) -> Created:
+    caller.require_gm(live, "fork")
+    random_bytes = caller.node.settings.random_bytes
+    return _created(
+        caller, request.id, await founding.fork(live.log, live.seq, request.seq, request.title, random_bytes)
+    )
+
+
+async def list_sessions(caller: Caller, request: ListSessions) -> Sessions:
+    caller.require_backend("listing sessions")
+    given = request.cursor or "0"
+    if not (given.isascii() and given.isdigit() and len(given) < 16):
+        raise Refusal("invalid", "a cursor is what the page before gave", "cursor")
+    cursor, more, searched = int(given), True, 0
+    found: list[SessionInfo] = []
+    while more and len(found) < request.limit and searched < _SEARCHED_MAX:
+        wanted = min(request.limit - len(found), PAGE_SESSIONS)
+        page = await caller.node.store.sessions(caller.claims.tenant, cursor, wanted)
+        cursor, more, searched = page.cursor, page.more, searched + wanted
+        found += [info for info in map(info_of, page.sessions) if matches(info, request.query)]
+    return Sessions(tuple(found), str(cursor) if more else None, id=request.id)
+
+
+async def follow(caller: Caller, request: Follow) -> Done:
+    caller.require_backend("following new sessions")
+    node, tenant = caller.node, caller.claims.tenant
+    if tenant not in node.announcers:
+        node.announcers[tenant] = Announcer(node.store, tenant, node.tasks)
+    await node.announcers[tenant].add(caller.write)
+    if not caller.line.open:
+        caller.hang_up()
+    return Done(id=request.id)
+
+
+async def delete(caller: Caller, request: Delete) -> Done:
+    if caller.claims.role != "admin":
+        raise Refusal("forbidden", "only an admin may delete a session")
+    key = caller.key_of(request.session)
+    if not await caller.node.store.delete(key):
+        raise no_session(key)
+    log.info("session deleted", tenant=key.tenant, session=key.id)
+    if live := caller.node.sessions.live.get(key):
+        live.end(no_session(key))
+    return Done(id=request.id)

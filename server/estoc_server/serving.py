@@ -1,0 +1,147 @@
+"""Starts a server, keeps it, and stops it without cutting a command short."""
+
+import asyncio
+import tempfile
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from pathlib import Path
+from time import monotonic
+
+from websockets.frames import CloseCode
+
+from estoc_protocol.errors import Refusal
+from estoc_server.gateway.connection import Connection
+from estoc_server.journal import log
+from estoc_server.keys import load_keys
+from estoc_server.node import Node
+from estoc_server.settings import Settings
+from estoc_server.stores.opening import open_store
+from estoc_server.tasks import Slices
+from estoc_server.tokens import Keyring
+
+_BACKLOG = 4096
+_GOODBYE_SECONDS = 1.0
+_POLL_SECONDS = 0.005
+
+
+class Server:
+    """A running server, as the program that started it sees it."""
+
+    def __init__(self, settings: Settings, port: int, keyring: Keyring) -> None:
+        host = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+        address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+        self.port = port
+        self.url = f"ws://{address}/"
+        self.http_url = f"http://{address}/"
+        self.mint = keyring.mint
+        """`mint(role, ttl_seconds=, tenant=, session=, seat=, name=, sub=)` gives a token."""
+        self.admin_token = keyring.mint("admin")
+        self._public_url = settings.public_url or self.http_url
+
+    def link(self, token: str) -> str:
+        """The web table's address for a token. A browser sends what follows `#` to no one."""
+        return f"{self._public_url.rstrip('/')}/#token={token}"
+
+
+@asynccontextmanager
+async def running(settings: Settings) -> AsyncIterator[Server]:
+    """Serve on the current event loop for as long as the block lasts."""
+    async with AsyncExitStack() as stack:
+        data = Path(settings.data).expanduser() if settings.data else None
+        if data is None and settings.store is None:
+            data = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="estoc-")))
+        keyring = Keyring(load_keys(data, settings.secrets, settings.key_files))
+        opening = open_store(settings.store, data, wait_replicas=settings.wait_replicas, lazy=True)
+        node = Node(settings, await stack.enter_async_context(opening), keyring)
+        connections: set[Connection] = set()
+        listeners: list[asyncio.Server] = []
+        stack.push_async_callback(_stop, node, listeners, connections)
+        listeners.append(await _listen(node, settings.port, connections, shared=settings.worker is not None))
+        if settings.metrics_port:
+            listeners.append(await _listen(node, settings.metrics_port + (settings.worker or 0), connections))
+        node.tasks.start(_keep_time(node, connections))
+        node.tasks.start(_report_durability(node))
+        server = Server(settings, listeners[0].sockets[0].getsockname()[1], keyring)
+        log.info("listening", url=server.http_url, store=node.store.description)
+        yield server
+
+
+def cannot_listen(host: str, port: int, error: OSError) -> Refusal:
+    return Refusal("unavailable", f"cannot listen on {host} port {port}: {error.strerror}", "port")
+
+
+async def _listen(
+    node: Node, port: int, connections: set[Connection], shared: bool = False
+) -> asyncio.Server:
+    try:
+        return await asyncio.get_running_loop().create_server(
+            lambda: Connection(node, connections),
+            node.settings.host,
+            port,
+            backlog=_BACKLOG,
+            reuse_port=shared,
+        )
+    except OSError as error:
+        raise cannot_listen(node.settings.host, port, error) from None
+
+
+async def _keep_time(node: Node, connections: set[Connection]) -> None:
+    limits = node.limits
+    period = min(1.0, limits.hello_seconds / 2, limits.ping_seconds / 2, limits.idle_seconds / 2)
+    while True:
+        due = monotonic() + period
+        await asyncio.sleep(period)
+        now, slices = monotonic(), Slices()
+        node.metrics.lag_seconds.observe(max(0.0, now - due))
+        if now - due > limits.ping_seconds:
+            # This process was frozen: the silence was its own, not its clients'.
+            for connection in connections:
+                connection.heard_at = now
+        everyone = list(connections)
+        for start in range(0, len(everyone), 256):
+            for connection in everyone[start : start + 256]:
+                connection.inspect(now)
+            await slices.breathe()
+        node.sessions.sweep()
+
+
+async def _report_durability(node: Node) -> None:
+    told = None
+    while True:
+        try:
+            for risk in await node.store.durability():
+                log.warning("a commit could be lost", risk=risk)
+            return
+        except Refusal as refusal:
+            if refusal.message != told:
+                log.warning("waiting for the store", cause=(told := refusal.message))
+            await asyncio.sleep(1)
+
+
+async def _until(condition: Callable[[], bool], seconds: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            while not condition():
+                await asyncio.sleep(_POLL_SECONDS)
+
+
+async def _stop(node: Node, listeners: list[asyncio.Server], connections: set[Connection]) -> None:
+    node.stopping = True
+    node.sessions.stop_playing()
+    for listener in listeners:
+        listener.close()
+    await _until(
+        lambda: not any(c.caller and c.caller.pending for c in connections), node.settings.drain_seconds
+    )
+    goodbye = Refusal("unavailable", "this node is stopping: connect again and resume")
+    for connection in list(connections):
+        connection.close(CloseCode.SERVICE_RESTART, goodbye, "stopping")
+    await _until(lambda: not any(c.protocol.close_sent for c in connections), _GOODBYE_SECONDS)
+    for connection in list(connections):
+        connection.transport.abort()
+    await _until(lambda: not connections, _GOODBYE_SECONDS)
+    node.sessions.close()
+    await node.tasks.cancel()
+    await node.side.close()
+    if listeners:
+        log.info("stopped")

@@ -1,0 +1,1 @@
+"""Sessions: their stored logs, and their life in the memory of a node."""

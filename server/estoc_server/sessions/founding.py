@@ -1,0 +1,95 @@
+"""New sessions: from nothing, from a sample encounter, or from a commit of another."""
+
+import secrets
+import time
+from collections.abc import Callable, Mapping, Sequence
+from hashlib import sha256
+from typing import Any
+
+from msgspec import to_builtins
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.log import FORMAT, Commit, Header, canonical, hash_of, seal
+from estoc_protocol.wire import Create
+from estoc_rules.table.engine import Engine, Stamp
+from estoc_rules.table.registry import engine_for
+from estoc_rules.table.seeds import Seeds
+from estoc_rules.table.state import SERVER, Game
+from estoc_server.sessions.catalog import summary_of
+from estoc_server.sessions.stored import StoredLog, command_key
+from estoc_server.stores.interface import Entry, Seed, SessionKey, Store
+
+RandomBytes = Callable[[int], bytes]
+SALT_BYTES = 16
+_ID_CHARACTERS = 20
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def entry_of(commit: Commit[Any, Any]) -> Entry:
+    """Seal a new commit, for the store."""
+    line = seal(commit)
+    return Entry(commit.seq, commit.prev, commit.hash, command_key(commit.seat, commit.id), line)
+
+
+def _new_id(external_id: str | None = None) -> str:
+    # Two nodes that are given one external id race for one key, and the store lets one of them win.
+    source = secrets.token_bytes(32) if external_id is None else external_id.encode()
+    return sha256(source).hexdigest()[:_ID_CHARACTERS]
+
+
+async def create(store: Store, tenant: str, request: Create, random_bytes: RandomBytes) -> tuple[str, bool]:
+    """The session's id, and whether it already existed."""
+    engine = engine_for(request.ruleset)
+    opening = {"type": "open", "title": request.title or engine.rules.title, "options": request.options}
+    commands = [opening | {"external_id": request.external_id, "metadata": request.metadata}]
+    if request.sample is not None:
+        samples = engine.rules.samples
+        if request.sample not in samples:
+            raise Refusal(
+                "not_found", f"the samples of {request.ruleset} are: {', '.join(samples)}", "sample"
+            )
+        commands.append({"type": "add", "entries": to_builtins(samples[request.sample].entries)})
+    key = SessionKey(tenant, _new_id(request.external_id))
+    if await _found(store, key, engine, commands, random_bytes):
+        return key.id, False
+    ruleset = (await StoredLog.open(store, key, 1)).engine.rules.name
+    if ruleset != request.ruleset:
+        raise Refusal("conflict", f"that external id is taken by a session of {ruleset}", "external_id")
+    return key.id, True
+
+
+async def fork(parent: StoredLog, head: int, seq: int, title: str | None, random_bytes: RandomBytes) -> str:
+    if not 1 <= seq <= head:
+        raise Refusal("not_found", f"there is no commit {seq}: the log runs from 1 to {head}", "seq")
+    state, commit_hash = await parent.state_at(seq)
+    origin = {"session": parent.key.id, "seq": seq, "hash": commit_hash}
+    opening = {"type": "open", "title": title or state.session.title, "parent": origin}
+    key = SessionKey(parent.key.tenant, _new_id())
+    await _found(parent.store, key, parent.engine, [opening], random_bytes, state.game)
+    return key.id
+
+
+async def _found(
+    store: Store,
+    key: SessionKey,
+    engine: Engine,
+    commands: Sequence[Mapping[str, Any]],
+    random_bytes: RandomBytes,
+    recalled: Game | None = None,
+) -> bool:
+    header = Header(FORMAT, key.id, engine.rules.name)
+    state, prev, at, vault = engine.initial, hash_of(header), now_ms(), Seeds(random_bytes)
+    entries = []
+    for plain in commands:
+        stamp = Stamp(SERVER, plain["type"], at, random_bytes(SALT_BYTES).hex(), prev)
+        commit, state = engine.decide(state, engine.codec.command(plain), stamp, vault, recalled)
+        entries.append(entry_of(commit))
+        prev = commit.hash
+    (seed,) = [Seed(*item) for item in vault.by_hash.items()]
+    summary = summary_of(header.ruleset, at, state.session)
+    if len(entries) == 1:
+        return await store.create(key, canonical(header), entries[0], seed, summary)
+    return await store.import_log(key, canonical(header), entries, summary, seeds=[seed], read_only=False)

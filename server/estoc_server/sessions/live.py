@@ -1,0 +1,290 @@
+"""A session in a node's memory: it decides commands in order, stores them, and only then tells anyone.
+
+A command that is accepted and stored at the first try runs on callbacks alone. Anything else (a refusal,
+an undo, a repeated id, another node's commit) goes on in a task, which keeps the session's turn.
+"""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+from time import monotonic, perf_counter
+from typing import NamedTuple
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.log import canonical
+from estoc_rules.table.engine import Stamp
+from estoc_rules.table.feed import Change
+from estoc_rules.table.lifecycle import Reseed
+from estoc_rules.table.state import SERVER, Game
+from estoc_rules.table.undo import Rewind
+from estoc_server.journal import as_refusal, log
+from estoc_server.metrics import Metrics
+from estoc_server.sessions.attendance import Attendance
+from estoc_server.sessions.audience import Audience
+from estoc_server.sessions.autoplay import PASSING, RETRY_SECONDS, Autoplay
+from estoc_server.sessions.catalog import read_summary, summary_of
+from estoc_server.sessions.founding import SALT_BYTES, entry_of, now_ms
+from estoc_server.sessions.orders import Answer, Order
+from estoc_server.sessions.stored import Point, StoredLog, command_key, history_changed
+from estoc_server.sessions.turns import Turns
+from estoc_server.sessions.vault import vault_for
+from estoc_server.settings import Settings
+from estoc_server.stores import interface, refusals
+from estoc_server.stores.interface import Appended, Head, KeyUsed, Outcome
+from estoc_server.tasks import Tasks
+
+_ATTEMPTS_MAX = 50
+
+
+class Shared(NamedTuple):
+    """What all the sessions of a node share."""
+
+    settings: Settings
+    metrics: Metrics
+    tasks: Tasks
+
+
+class Attempt(NamedTuple):
+    change: Change
+    outcome: asyncio.Future[Outcome]
+    started: float
+
+
+class LiveSession:
+    def __init__(self, stored: StoredLog, shared: Shared) -> None:
+        self.log = stored
+        self.key = stored.key
+        self.engine = stored.engine
+        self.state = stored.engine.initial
+        self.hash = ""
+        self.read_only = False
+        self.ended: Refusal | None = None
+        self.audience = Audience(self.key.id)
+        self.attendance = Attendance(stored.store, self.key, self.audience, shared.tasks)
+        self.autoplay = Autoplay(self.key.id, self.engine, shared.settings, self.submit)
+        self.turns = Turns()
+        self.users = 0
+        self.last_used = monotonic()
+        self._store = stored.store
+        self._settings, self._metrics, self._tasks = shared
+        self._vault = vault_for(shared.settings)
+        self._created_at = 0
+        self._lost_hash: str | None = None
+        """The head that the store has lost, until a new seed has been taken."""
+        self._waking = False
+
+    @property
+    def seq(self) -> int:
+        return self.state.session.seq
+
+    async def load(self) -> None:
+        """Start from the store's head."""
+        listing = await self._store.describe(self.key)
+        created_at = read_summary(listing.summary).created_at if listing else None
+        # A session that was deleted and made again under its external id is another session.
+        if listing is None or created_at is None or (self.hash and created_at != self._created_at):
+            raise self.end(refusals.no_session(self.key))
+        point = await self.log.state_at(listing.head.seq)
+        if not await self._store.confirm(self.key, Head(listing.head.seq, point.hash)):
+            raise history_changed()
+        self._created_at, self.read_only = created_at, listing.read_only
+        if self.read_only:
+            self.autoplay.stop()
+        else:
+            await self._vault.fetch(self._store, self.key, point.state.session)
+        self.state, self.hash = point
+        self.autoplay.plan(self.state)
+
+    def end(self, reason: Refusal) -> Refusal:
+        self.ended = reason
+        self.autoplay.stop()
+        self.audience.cut_all(reason)
+        return reason
+
+    def submit(self, order: Order, answer: Answer) -> None:
+        if len(self.turns.waiting) >= self._settings.limits.queue_max:
+            limit = self._settings.limits.queue_max
+            answer(Refusal("rate_limited", f"{limit} commands are already waiting at this session"))
+        else:
+            self.turns.take(partial(self._begin, order, answer))
+
+    async def play(self, order: Order) -> Change | None:
+        """`submit`, for a caller that can wait."""
+        answer: asyncio.Future[Change | Refusal | None] = asyncio.get_running_loop().create_future()
+        self.submit(order, lambda outcome: None if answer.done() else answer.set_result(outcome))
+        if isinstance(outcome := await answer, Refusal):
+            raise outcome
+        return outcome
+
+    def _begin(self, order: Order, answer: Answer) -> None:
+        if self._lost_hash or isinstance(order.command, Rewind):
+            self._tasks.start(self._persist(order, answer, None))
+            return
+        try:
+            attempt = self._attempt(order)
+        except Exception as error:
+            self._tasks.start(self._persist(order, answer, as_refusal(error, session=self.key.id)))
+        else:
+            attempt.outcome.add_done_callback(partial(self._stored, order, answer, attempt))
+
+    def _stored(
+        self, order: Order, answer: Answer, attempt: Attempt, outcome: asyncio.Future[Outcome]
+    ) -> None:
+        if outcome.cancelled() or outcome.exception() or type(outcome.result()) is not Appended:
+            self._tasks.start(self._persist(order, answer, attempt))
+            return
+        try:
+            answer(self._accept(order, attempt))
+        finally:
+            self.turns.release()
+
+    def _attempt(self, order: Order, recalled: Game | None = None) -> Attempt:
+        """Decide, and send the commit to the store."""
+        before, started = self.state, perf_counter()
+        if self.ended or self.read_only:
+            raise self.ended or refusals.read_only(self.key)
+        if order.wanted and not order.wanted(before):
+            raise Refusal("stale", "the session has moved on")
+        salt = self._settings.random_bytes(SALT_BYTES).hex()
+        stamp = Stamp(order.seat, order.id, now_ms(), salt, self.hash, order.via)
+        commit, after = self.engine.decide(before, order.command, stamp, self._vault, recalled)
+        seed = self._vault.made_between(before.session, after.session)
+        rules = self.engine.rules
+        summary = summary_of(rules.name, self._created_at, after.session) if after.session.closed else None
+        outcome = asyncio.ensure_future(self._store.append(self.key, entry_of(commit), seed, summary))
+        return Attempt(Change(rules, before, commit, after), outcome, started)
+
+    def _accept(self, order: Order, attempt: Attempt) -> Change | None:
+        change = attempt.change
+        self._metrics.commits += 1
+        self._metrics.commit_seconds.observe(perf_counter() - attempt.started)
+        self.last_used = monotonic()
+        answered = self._advance(change, order)
+        if change.commit.seq % self.log.snapshot_commits == 0:
+            self._tasks.start(self.log.save(Point(self.state, self.hash)))
+        return None if answered else change
+
+    def _advance(self, change: Change, order: Order | None = None) -> bool:
+        self.state, self.hash = change.after, change.commit.hash
+        if change.after.session.seats is not change.before.session.seats:
+            self.audience.cut_removed(change.after.session)
+        answered = (
+            self.audience.tell(change, order.follower, order.id) if order else self.audience.tell(change)
+        )
+        self.autoplay.plan(self.state)
+        return answered
+
+    async def _persist(self, order: Order, answer: Answer, first: Attempt | Refusal | None) -> None:
+        outcome: Change | Refusal | None
+        try:
+            outcome = await self._settle(order, first)
+        except Exception as error:
+            outcome = as_refusal(error, session=self.key.id)
+        try:
+            answer(outcome)
+        finally:
+            self.turns.release()
+
+    async def _settle(self, order: Order, first: Attempt | Refusal | None) -> Change | None:
+        for _ in range(_ATTEMPTS_MAX):
+            attempt, first = first or await self._careful_attempt(order), None
+            if isinstance(attempt, Refusal):
+                # The refusal may come from a state that is behind, or from this very command's first try.
+                decided_on = self.hash
+                seq = await self._store.find(self.key, command_key(order.seat, order.id))
+                await self.catch_up()
+                if seq is not None:
+                    return await self._first_answer(order, seq)
+                if self.hash == decided_on:
+                    raise attempt
+                continue
+            try:
+                outcome = await attempt.outcome
+            except Refusal:
+                self.wake("log")  # It may have been stored all the same, or the session deleted.
+                raise
+            if isinstance(outcome, Appended):
+                return self._accept(order, attempt)
+            await self.catch_up()
+            if isinstance(outcome, KeyUsed):
+                return await self._first_answer(order, outcome.seq)
+        raise Refusal("unavailable", "other nodes keep writing to this session first: try again")
+
+    async def _careful_attempt(self, order: Order) -> Attempt | Refusal:
+        if self._lost_hash:
+            await self._reseed(self._lost_hash)
+        try:
+            seq = self.engine.recalls(self.state, order.command, order.seat)
+            return self._attempt(order, (await self.log.state_at(seq)).state.game if seq else None)
+        except Exception as error:
+            return as_refusal(error, session=self.key.id)
+
+    async def _first_answer(self, order: Order, seq: int) -> Change:
+        if seq > self.seq:
+            raise history_changed()
+        change = await self.log.change_at(seq)
+        if (change.commit.seat, change.commit.id) != (order.seat, order.id):
+            raise history_changed()
+        if bytes(change.commit.command) != canonical(order.command):
+            raise Refusal("conflict", f"this id was used for another command, in commit {seq}", "id")
+        return change
+
+    async def catch_up(self) -> None:
+        """Follow the store to its head. The caller holds the turn."""
+        if self.ended:
+            raise self.ended
+        head = await self._store.head(self.key)
+        if head is not None and head.hash == self.hash:
+            return
+        if head is None or await self._store.hash_at(self.key, self.seq) != self.hash:
+            await self._start_over()
+            return
+        if not await self._store.confirm(self.key, head):
+            raise history_changed()
+        async for change in self.log.changes(Point(self.state, self.hash), head.seq):
+            if change.after.session.sealed is not change.before.session.sealed:
+                await self._vault.fetch(self._store, self.key, change.after.session)
+            self._advance(change)
+
+    async def _start_over(self) -> None:
+        lost_seq, lost_hash = self.seq, self.hash
+        await self.load()
+        self._lost_hash = lost_hash
+        self._metrics.lost_tails += 1
+        log.error("the store has lost commits", session=self.key.id, had=lost_seq, head=self.seq)
+        self.audience.cut_all(Refusal("stale", f"the store has lost commit {lost_seq}: join again"))
+        self.wake("log")
+
+    async def _reseed(self, lost_hash: str) -> None:
+        """The lost commits' dice were seen, so they must not be dealt again."""
+        self._lost_hash = None
+        try:
+            await self._settle(
+                Order(SERVER, f"reseed-{lost_hash[:32]}", Reseed("the store lost its last commits")), None
+            )
+        except Refusal as refusal:
+            if refusal.code in PASSING:
+                self._lost_hash = self._lost_hash or lost_hash
+            raise
+
+    async def refresh(self) -> None:
+        async with self.turns.held():
+            await self.catch_up()
+            if self._lost_hash:
+                await self._reseed(self._lost_hash)
+
+    def wake(self, change: interface.Change) -> None:
+        if change == "presence":
+            self.attendance.changed()
+        elif not self._waking:
+            self._waking = True
+            self._tasks.start(self._follow_store())
+
+    async def _follow_store(self) -> None:
+        async with self.turns.held():
+            self._waking = False
+        with suppress(Refusal):
+            await self.refresh()
+            return
+        if not self.ended:
+            asyncio.get_running_loop().call_later(RETRY_SECONDS, self.wake, "log")

@@ -1,0 +1,25 @@
+"""A command on its way through a session."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from estoc_protocol.errors import Refusal
+from estoc_rules.table.feed import Change
+from estoc_rules.table.parts import Command
+from estoc_rules.table.state import State
+from estoc_server.sessions.audience import Follower
+
+Answer = Callable[[Change | Refusal | None], None]
+"""Called once: with None if the sender's update was its answer."""
+
+
+class Order(Struct, frozen=True):
+    seat: str
+    id: str
+    command: Command
+    via: str | None = None
+    follower: Follower | None = None
+    """The sender's feed, if it follows the session."""
+    wanted: Callable[[State], bool] | None = None
+    """For the server's own commands: whether there is still a reason for it, when its turn comes."""

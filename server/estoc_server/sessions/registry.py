@@ -1,0 +1,114 @@
+"""The sessions in a node's memory. One is loaded when asked for, and leaves once no one needs it."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from time import monotonic
+
+from estoc_protocol.errors import Refusal
+from estoc_server.sessions.autoplay import PASSING, RETRY_SECONDS
+from estoc_server.sessions.founding import now_ms
+from estoc_server.sessions.live import LiveSession, Shared
+from estoc_server.sessions.stored import StoredLog
+from estoc_server.stores.interface import SessionKey, Store
+
+
+class Registry:
+    def __init__(self, store: Store, shared: Shared) -> None:
+        self.live: dict[SessionKey, LiveSession] = {}
+        self._store = store
+        self._shared = shared
+        self._loading: dict[SessionKey, asyncio.Future[Refusal | None]] = {}
+        self._alarms: dict[SessionKey, asyncio.TimerHandle] = {}
+
+    @asynccontextmanager
+    async def using(self, key: SessionKey) -> AsyncIterator[LiveSession]:
+        """The session at the store's head. It stays in memory meanwhile."""
+        live = self.live.get(key)
+        behind = live is not None and not live.ended
+        while live is None or live.ended:
+            await self._load(key)
+            live = self.live.get(key)
+        live.users += 1
+        try:
+            if behind:
+                await live.refresh()
+            yield live
+        finally:
+            live.users -= 1
+            live.last_used = monotonic()
+
+    async def _load(self, key: SessionKey) -> None:
+        if key in self._loading:
+            if refusal := await asyncio.shield(self._loading[key]):
+                raise refusal
+            return
+        self.live.pop(key, None)
+        settings = self._shared.settings
+        if len(self.live) + len(self._loading) >= settings.limits.sessions_max:
+            raise Refusal("limit", f"this node already holds {settings.limits.sessions_max} sessions")
+        loading = self._loading[key] = asyncio.get_running_loop().create_future()
+        live = None
+        try:
+            live = LiveSession(
+                await StoredLog.open(self._store, key, settings.snapshot_commits), self._shared
+            )
+            async with live.turns.held():
+                await self._store.watch(key, live.wake)
+                await live.load()
+            self.live[key] = live
+            if alarm := self._alarms.pop(key, None):
+                alarm.cancel()
+        except BaseException as error:
+            refusal = error if isinstance(error, Refusal) else None
+            if live:
+                live.end(refusal or _unloaded())
+            self._store.unwatch(key)
+            loading.set_result(refusal)
+            raise
+        else:
+            loading.set_result(None)
+        finally:
+            del self._loading[key]
+
+    def sweep(self) -> None:
+        long_ago = monotonic() - self._shared.settings.limits.idle_seconds
+        for live in [live for live in self.live.values() if live.ended or not live.audience]:
+            in_use = live.users or live.turns.taken or live.attendance.busy or live.last_used > long_ago
+            if live.ended or not in_use:
+                deadline = None if live.ended else live.autoplay.deadline
+                live.end(live.ended or _unloaded())
+                del self.live[live.key]
+                self._store.unwatch(live.key)
+                if deadline:
+                    self._set_alarm(live.key, (deadline[1] - now_ms()) / 1000)
+
+    def _set_alarm(self, key: SessionKey, seconds: float) -> None:
+        """A deadline still passes when its session has left memory."""
+        self._alarms[key] = asyncio.get_running_loop().call_later(
+            max(0, seconds), lambda: self._shared.tasks.start(self._revive(key))
+        )
+
+    async def _revive(self, key: SessionKey) -> None:
+        self._alarms.pop(key, None)
+        try:
+            async with self.using(key):
+                pass
+        except Refusal as refusal:
+            if refusal.code in PASSING:
+                self._set_alarm(key, RETRY_SECONDS)
+
+    def stop_playing(self) -> None:
+        for alarm in self._alarms.values():
+            alarm.cancel()
+        for live in self.live.values():
+            live.autoplay.stop()
+
+    def close(self) -> None:
+        self.stop_playing()
+        for live in self.live.values():
+            live.end(_unloaded())
+
+
+def _unloaded() -> Refusal:
+    return Refusal("unavailable", "the session has left this node's memory: try again")

@@ -1,0 +1,102 @@
+"""A session's log in the store, read as states and changes."""
+
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec import MsgspecError, Raw, json
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.log import Commit, Header, hash_of
+from estoc_rules.table.engine import apply
+from estoc_rules.table.feed import Change
+from estoc_rules.table.parts import Event
+from estoc_rules.table.registry import engine_for
+from estoc_rules.table.state import State
+from estoc_server.stores.interface import SessionKey, Snapshot, Store
+from estoc_server.stores.refusals import no_session
+from estoc_server.tasks import Slices
+
+_PAGE_LINES = 100
+
+
+class Point(NamedTuple):
+    """A state, and the hash of the commit that it follows."""
+
+    state: State
+    hash: str
+
+
+def command_key(seat: str, command_id: str) -> str:
+    return f"{seat}/{command_id}"
+
+
+def history_changed() -> Refusal:
+    return Refusal("unavailable", "the log changed while it was being read: try again")
+
+
+class StoredLog:
+    def __init__(self, store: Store, key: SessionKey, header: bytes, snapshot_commits: int) -> None:
+        self.store = store
+        self.key = key
+        self.header = header
+        self.engine = engine_for(json.decode(header, type=Header).ruleset)
+        self.snapshot_commits = snapshot_commits
+
+    @classmethod
+    async def open(cls, store: Store, key: SessionKey, snapshot_commits: int) -> "StoredLog":
+        header = await store.header(key)
+        if header is None:
+            raise no_session(key)
+        return cls(store, key, header, snapshot_commits)
+
+    async def lines(self, after: int, until: int) -> AsyncIterator[bytes]:
+        """The commits from `after + 1` to `until`, at a pace that lets other tables play."""
+        slices = Slices()
+        while after < until:
+            page = await self.store.read(self.key, after, min(_PAGE_LINES, until - after))
+            if not page:
+                raise history_changed()
+            after += len(page)
+            for line in page:
+                yield line
+                await slices.breathe()
+
+    async def changes(self, start: Point, until: int) -> AsyncIterator[Change]:
+        state, last_hash = start
+        async for line in self.lines(state.session.seq, until):
+            commit: Commit[Raw, Event] = self.engine.codec.commit(line)
+            if commit.prev != last_hash:
+                raise history_changed()
+            change = Change(self.engine.rules, state, commit, apply(state, commit))
+            state, last_hash = change.after, commit.hash
+            yield change
+
+    async def state_at(self, seq: int) -> Point:
+        """Starts from the nearest snapshot, and leaves behind any that were missing on the way."""
+        point = await self._nearest(seq)
+        async for change in self.changes(point, seq):
+            point = Point(change.after, change.commit.hash)
+            if change.commit.seq % self.snapshot_commits == 0:
+                await self.save(point)
+        return point
+
+    async def change_at(self, seq: int) -> Change:
+        (change,) = [change async for change in self.changes(await self.state_at(seq - 1), seq)]
+        return change
+
+    async def save(self, point: Point) -> None:
+        data = self._mark() + self.engine.codec.dump_state(point.state)
+        with suppress(Refusal):  # A snapshot is only a cache.
+            await self.store.save_snapshot(self.key, Snapshot(point.state.session.seq, point.hash, data))
+
+    def _mark(self) -> bytes:
+        return f"{self.engine.revision} ".encode()
+
+    async def _nearest(self, seq: int) -> Point:
+        snapshot = await self.store.snapshot(self.key, seq) if seq else None
+        mark = self._mark()
+        if snapshot and snapshot.data.startswith(mark):
+            with suppress(MsgspecError):
+                return Point(self.engine.codec.load_state(snapshot.data[len(mark) :]), snapshot.hash)
+        return Point(self.engine.initial, hash_of(json.decode(self.header)))

@@ -1,0 +1,38 @@
+"""A live session's seeds."""
+
+from estoc_protocol.errors import Refusal
+from estoc_rules.table.seeds import Seeds
+from estoc_rules.table.state import Session
+from estoc_server.settings import Settings
+from estoc_server.stores.interface import Seed, SessionKey, Store
+
+
+class StoredSeeds(Seeds):
+    async def fetch(self, store: Store, key: SessionKey, session: Session) -> None:
+        """Hold the seeds that are still sealed, and no others."""
+        held = {}
+        for seed_hash in session.sealed:
+            seed = self.by_hash.get(seed_hash) or await store.seed(key, seed_hash)
+            if seed is None:
+                raise Refusal("unavailable", "the session's seed is missing from the store")
+            held[seed_hash] = seed
+        self.by_hash = held
+
+    def made_between(self, before: Session, after: Session) -> Seed | None:
+        if after.sealed is before.sealed:
+            return None
+        return Seed(after.sealed[-1], self.by_hash[after.sealed[-1]])
+
+
+class _ScriptedSeeds(StoredSeeds):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings.random_bytes)
+        assert settings.scripted_face
+        self._scripted_face = settings.scripted_face
+
+    def deal(self, seed_hash: str, entropy: str, n: int, sides: int) -> int:
+        return self._scripted_face(sides) or super().deal(seed_hash, entropy, n, sides)
+
+
+def vault_for(settings: Settings) -> StoredSeeds:
+    return _ScriptedSeeds(settings) if settings.scripted_face else StoredSeeds(settings.random_bytes)

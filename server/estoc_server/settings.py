@@ -1,0 +1,79 @@
+"""What can be set on a server. A field made by `_option` is also a flag and an `ESTOC_*` variable."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import TypeVar
+
+from estoc_protocol.errors import Refusal
+
+T = TypeVar("T")
+MIB = 2**20
+
+
+def _option(default: T, purpose: str) -> T:
+    return field(default=default, metadata={"help": purpose})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    frame_bytes_max: int = _option(3 * MIB, "The size of one message from a client.")
+    frames_per_second: int = _option(200, "Frames that a connection may send, with bursts of five seconds.")
+    requests_max: int = _option(64, "Requests of a connection that may wait for their answer.")
+    backlog_bytes_max: int = _option(4 * MIB, "What a slow reader may leave unread.")
+    backend_factor: int = _option(50, "Admins and services get the three limits above this many times.")
+    connections_max: int = _option(20_000, "Connections to one worker.")
+    hello_seconds: float = _option(10.0, "The time to authenticate.")
+    ping_seconds: float = _option(20.0, "Silence before a ping. Three times as long ends the connection.")
+    queue_max: int = _option(1000, "Commands that may wait at one session.")
+    sessions_max: int = _option(50_000, "Sessions in one worker's memory.")
+    idle_seconds: float = _option(60.0, "How long a session that no one follows stays in memory.")
+    readings_max: int = _option(2, "Audits and statistics at once on a worker, and as many odds and files.")
+    reading_seconds: float = _option(
+        20.0, "The time to wait for one of those places, and to work out odds or a file."
+    )
+    reading_commits_max: int = _option(200_000, "The longest log that is audited or summed up on request.")
+
+    def __post_init__(self) -> None:
+        for limit in fields(self):
+            if not getattr(self, limit.name) > 0:
+                raise Refusal("invalid", f"the limit {limit.name} must be more than 0", limit.name)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    host: str = _option("127.0.0.1", "The address to listen on.")
+    port: int = _option(8765, "The port to listen on; 0 takes a free one.")
+    public_url: str = _option("", "The address that links give, such as https://fights.example.org.")
+    origins: tuple[str, ...] = _option((), "The origins of other web pages that may connect; any by default.")
+    metrics_port: int = _option(0, "Serve /metrics on this port alone; worker n takes this port plus n.")
+    wait_replicas: int = _option(0, "Redis replicas that must have a commit before it is acknowledged.")
+    snapshot_commits: int = _option(50, "Commits between two snapshots of a session.")
+    bot_pause_seconds: float = _option(0.6, "How long a bot waits before it plays.")
+    drain_seconds: float = _option(10.0, "How long a stopping server waits for the requests under way.")
+    limits: Limits = Limits()
+
+    store: str | None = field(default=None, repr=False)
+    """A store's URL. With neither this nor `data`, fights go to a scratch folder that is erased at the end."""
+    data: Path | str | None = None
+    secrets: tuple[str, ...] = field(default=(), repr=False)
+    """Shared secrets. The first signs; with none, a key kept in `data` does."""
+    key_files: tuple[str, ...] = ()
+    """More keys to trust, each as `PATH` or `TENANT=PATH`: a PEM public key, or a shared secret."""
+    worker: int | None = None
+    """This process's number, when several share the port."""
+
+    # No flag or variable sets these two: a production server's dice cannot be chosen.
+    random_bytes: Callable[[int], bytes] = os.urandom
+    """The source of seeds, salts and the bots' choices."""
+    scripted_face: Callable[[int], int | None] | None = None
+    """Given a die's sides, the face to deal instead of the seed's, if any."""
+
+    def __post_init__(self) -> None:
+        for name in ("port", "metrics_port"):
+            if not 0 <= getattr(self, name) <= 65535:
+                raise Refusal("invalid", f"{name} must be from 0 to 65535", name)
+        for name, least in (("snapshot_commits", 1), ("bot_pause_seconds", 0), ("drain_seconds", 0)):
+            if not getattr(self, name) >= least:
+                raise Refusal("invalid", f"{name} must be at least {least}", name)

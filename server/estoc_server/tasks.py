@@ -1,0 +1,48 @@
+"""Work beside the hot path: background tasks, and long loops that share the event loop."""
+
+import asyncio
+from collections.abc import Coroutine
+from time import perf_counter
+from typing import Any
+
+from estoc_server.journal import as_refusal
+
+_SLICE_SECONDS = 0.0005
+
+
+class Tasks:
+    """Keeps tasks alive until they end. A refusal that none awaits is dropped, and a bug is logged."""
+
+    def __init__(self) -> None:
+        self._running: set[asyncio.Task[Any]] = set()
+
+    def __len__(self) -> int:
+        return len(self._running)
+
+    def start(self, work: Coroutine[Any, Any, Any]) -> None:
+        task = asyncio.create_task(work)
+        self._running.add(task)
+        task.add_done_callback(self._ended)
+
+    def _ended(self, task: asyncio.Task[Any]) -> None:
+        self._running.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            as_refusal(error)
+
+    async def cancel(self) -> None:
+        while self._running:
+            for task in self._running:
+                task.cancel()
+            await asyncio.wait(self._running)
+
+
+class Slices:
+    """Await `breathe` at each step of a long loop, and no table waits for more than one slice of it."""
+
+    def __init__(self) -> None:
+        self._since = perf_counter()
+
+    async def breathe(self) -> None:
+        if perf_counter() - self._since > _SLICE_SECONDS:
+            await asyncio.sleep(0)
+            self._since = perf_counter()
