@@ -1,0 +1,221 @@
+"""Blows and shots: THAC0 against armour class, then damage."""
+
+from bisect import bisect_left
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.wire import Name
+from estoc_rules.grimoire import figures
+from estoc_rules.grimoire.book import BASE, band
+from estoc_rules.grimoire.deeds import Deed, deed_of
+from estoc_rules.grimoire.harm import strike
+from estoc_rules.grimoire.movement import close_in, within_reach
+from estoc_rules.grimoire.names import WEAPONS, read_item
+from estoc_rules.grimoire.powers import Release, bears
+from estoc_rules.grimoire.profiles import NATURAL, Arm, Routine, level_in, profile
+from estoc_rules.grimoire.sheet import Sheet, Small
+from estoc_rules.grimoire.throws import roll_to_reach
+from estoc_rules.table.effects import modifier_terms
+from estoc_rules.table.geometry import distance
+from estoc_rules.table.parts import Step
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import Id, Terms, named, total
+from estoc_rules.table.rolls import Happened
+from estoc_rules.table.secrets import find_target, foes
+from estoc_rules.table.state import Combatant, Game
+from estoc_rules.table.turns import fight_of
+from estoc_rules.table.wording import Voice
+
+_RANGE_PENALTIES = (0, -2, -5)
+_LARGE = ("large", "huge", "gargantuan")
+
+
+def routine_named(sheet: Sheet, name: str | None) -> Routine | None:
+    """With no name, the first. A weapon may be named without its bonus."""
+    routines = profile(sheet).routines
+    for routine in routines:
+        if name in (None, routine.name):
+            return routine
+    item = read_item(WEAPONS, name)
+    alike = [r for r in routines if item and r.name != NATURAL and r.arms[0].item.key == item.key]
+    return min(alike, key=lambda routine: routine.arms[0].item != item, default=None)
+
+
+def routine_label(voice: Voice, name: str) -> str:
+    if (item := read_item(WEAPONS, name)) is None:
+        return voice.label(name)
+    label = voice.say("action", "silver", {"what": item.key}) if item.silver else voice.label(item.key)
+    return f"{label} +{item.bonus}" if item.bonus else label
+
+
+def blows_in_two_rounds(actor: Combatant, routine: Routine) -> int:
+    warrior = 0 if routine.name == NATURAL else level_in(figures.levels(actor), "warrior")
+    by_level = band(BASE.warrior_blows, warrior)[routine.arms[0].specialist]
+    return max(1, figures.paced(actor, routine.weapon.shots or by_level))
+
+
+def range_band(actor: Combatant, target: Combatant, routine: Routine, metres: int = 0) -> int | None:
+    """0 for short range and for melee, 1 for medium, 2 for long; nothing when out of range."""
+    if not (ranges := routine.weapon.ranges):
+        return 0
+    index = bisect_left(ranges, -(-(distance(actor, target, metres * 100) or 0) // 100))
+    return index if index < len(ranges) else None
+
+
+def can_backstab(actor: Combatant, routine: Routine) -> bool:
+    return bool(actor.sheet.voleur) and not routine.weapon.shots
+
+
+def weapon_share(attacker: Sheet, arm: Arm, target: Sheet) -> int:
+    """How many quarters of a blow's damage get through."""
+    quarters = 2 if arm.weapon.kind in target.halves else 4
+    if target.needs_magic and not (arm.item.bonus or attacker.needs_magic):
+        return {"nothing": 0, "half": quarters // 2, "full": quarters}[target.silver] * arm.item.silver
+    return quarters
+
+
+class Attack(Deed, frozen=True, kw_only=True, tag="attack"):
+    """All the round's blows or shots. `metres` is the range of a shot when there is no map."""
+
+    target: Id
+    weapon: Name | None = None
+    metres: Small = 0
+    rear: bool = False
+    backstab: bool = False
+
+    def check(self, game: Game, actor: Combatant) -> None:
+        target, routine = find_target(game, actor, self.target), routine_named(actor.sheet, self.weapon)
+        if routine is None:
+            known = ", ".join(routine.name for routine in profile(actor.sheet).routines)
+            raise Refusal("illegal", f"the weapons of {actor.name} are: {known}", "weapon")
+        if target.out is not None or target.side == actor.side:
+            raise Refusal("illegal", f"{target.name} is not a foe in the fight", "target")
+        if range_band(actor, target, routine, self.metres) is None:
+            raise Refusal("illegal", f"that weapon carries {routine.weapon.ranges[-1]} metres", "target")
+        if self.backstab and not can_backstab(actor, routine):
+            raise Refusal("illegal", "a backstab takes a voleur and a melee weapon", "backstab")
+
+    def speed(self, actor: Combatant) -> int:
+        routine = routine_named(actor.sheet, self.weapon)
+        return routine.weapon.speed if routine else 0
+
+    def takes_both_hands(self, actor: Combatant) -> bool:
+        routine = routine_named(actor.sheet, self.weapon)
+        return routine is not None and routine.weapon.two_handed
+
+    def describe(self, voice: Voice) -> str:
+        text = voice.say("intent", "backstab" if self.backstab else "attack", {"target": self.target})
+        return f"{text} ({routine_label(voice, self.weapon)})" if self.weapon else text
+
+    def perform(self, play: Play, actor: Combatant) -> None:
+        if (routine := routine_named(actor.sheet, self.weapon)) is None:
+            play.emit(Happened("weapon_gone", actor.id))
+            return
+        whole, odd = divmod(blows_in_two_rounds(actor, routine), 2)
+        # The odd blow falls in even rounds, unless it is the only one: then it opens the fight.
+        times = whole + (odd and fight_of(play.game).round % 2 == (whole == 0))
+        if not times:
+            play.emit(Happened("readies", actor.id))
+        arms = list(range(len(routine.arms))) * times
+        play.then(
+            *[
+                Swing(actor.id, self.target, routine.name, arm, self.metres, self.rear, self.backstab, n == 0)
+                for n, arm in enumerate(arms)
+            ]
+        )
+
+
+class Swing(Step, frozen=True, tag="swing"):
+    """One attack roll. If the foe `aimed` at is gone, it goes to the nearest."""
+
+    who: str
+    aimed: str
+    weapon: str
+    arm: int
+    metres: int = 0
+    rear: bool = False
+    backstab: bool = False
+    first: bool = False
+
+    def run(self, play: Play) -> None:
+        actor = play[self.who]
+        routine = routine_named(actor.sheet, self.weapon)
+        if actor.out or figures.is_helpless(actor) or routine is None or self.arm >= len(routine.arms):
+            return
+        target = play.game.combatants.get(self.aimed)
+        if target is None or target.out or target.side == actor.side:
+            target = min(foes(play.game, actor), key=lambda foe: distance(actor, foe) or 0, default=None)
+        if target is None:
+            return
+        if (far := self._engage(play, target, routine)) is None:
+            if self.first:
+                play.emit(Happened("out_of_reach", self.who, target.id))
+            return
+        arm, as_planned = routine.arms[self.arm], target.id == self.aimed
+        stab = self.backstab and self.first and as_planned
+        place = ("backstab", 4) if stab else ("rear", 2 * (as_planned and (self.rear or self.backstab)))
+        bonuses = named(*_skill(actor, arm), *_openings(target), place, ("range", _RANGE_PENALTIES[far]))
+        deed = deed_of(play.game, target.id) if target.sheet.shield else None
+        defence = figures.armour_class(target, not (deed and deed.takes_both_hands(target)))
+        terms = (("thac0", figures.thac0(actor)), ("armour_class", -defence), *figures.negated(bonuses))
+        if roll_to_reach(play, self.who, "attack", terms, "attack", {"weapon": arm.item.key}, target.id):
+            play.then(Wound(self.who, target.id, self.weapon, self.arm, stab))
+
+    def _engage(self, play: Play, target: Combatant, routine: Routine) -> int | None:
+        actor = play[self.who]
+        if routine.weapon.shots:
+            return range_band(actor, target, routine, self.metres)
+        if self.first:
+            close_in(play, self.who, target.id)
+        return 0 if within_reach(play[self.who], target) else None
+
+
+def _skill(actor: Combatant, arm: Arm) -> Terms:
+    if arm.weapon.shots:
+        gift = ("dexterity", figures.reaction(actor))
+    else:
+        gift = ("strength", figures.strength_bonuses(actor)[0])
+    specialist = ("specialisation", int(arm.specialist))
+    return gift, ("magic", arm.item.bonus), specialist, *modifier_terms(actor, "to_hit")
+
+
+def _openings(target: Combatant) -> Terms:
+    if not target.effects:
+        return ()
+    best = [opening for opening in BASE.openings if target.has(opening[0])][:1]
+    return *best, ("invisible", -4 * target.has("invisible"))
+
+
+class Wound(Step, frozen=True, tag="wound"):
+    who: str
+    target: str
+    weapon: str
+    arm: int
+    backstab: bool = False
+
+    def run(self, play: Play) -> None:
+        actor, target = play[self.who], play[self.target]
+        routine = routine_named(actor.sheet, self.weapon)
+        if target.out or routine is None or self.arm >= len(routine.arms):
+            return
+        arm = routine.arms[self.arm]
+        if not (quarters := weapon_share(actor.sheet, arm, target.sheet)):
+            play.emit(Happened("weapon_useless", self.who, self.target))
+            return
+        if dice := arm.weapon.large if target.sheet.size in _LARGE else arm.weapon.damage:
+            terms = self._damage(actor, arm, play.dice(self.who, "damage").total(dice))
+            soak = named(("resistance", total(terms) - max(1, total(terms) * quarters // 4)))
+            strike(play, self.who, self.target, arm.item.key, terms, soak)
+        if arm.power and play[self.target].out is None and not bears(play[self.target], arm.power):
+            play.then(Release(self.who, arm.power, (self.target,), max(1, figures.might(actor))))
+
+    def _damage(self, actor: Combatant, arm: Arm, rolled: int) -> Terms:
+        thief = dict(figures.levels(actor)).get("voleur", 0) if self.backstab else 0
+        terms = named(
+            ("die", rolled),
+            ("backstab", rolled * (band(BASE.backstab, thief)[0] - 1) if thief else 0),
+            ("strength", 0 if arm.weapon.shots else figures.strength_bonuses(actor)[1]),
+            ("magic", arm.item.bonus),
+            ("specialisation", 2 * arm.specialist),
+        )
+        terms += modifier_terms(actor, "damage", total(terms))
+        return terms + named(("at_least_one", max(0, 1 - total(terms))))

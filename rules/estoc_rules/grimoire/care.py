@@ -1,0 +1,61 @@
+"""Tending the dying, and rest."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from estoc_protocol.errors import Refusal
+from estoc_rules.grimoire.deeds import Deed
+from estoc_rules.grimoire.harm import DYING, end_named, heal, is_dying
+from estoc_rules.grimoire.movement import close_in, within_reach
+from estoc_rules.grimoire.profiles import profile
+from estoc_rules.table.conditions import PassTime
+from estoc_rules.table.gauges import set_gauge
+from estoc_rules.table.parts import Command
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import COMBATANTS_MAX, Id
+from estoc_rules.table.rolls import Happened
+from estoc_rules.table.secrets import find_target
+from estoc_rules.table.state import Combatant, Game
+
+DAYS_MAX = 365
+_ROUNDS_A_DAY = 24 * 60
+
+Members = Annotated[tuple[Id, ...], Meta(min_length=1, max_length=COMBATANTS_MAX)]
+
+
+class Tend(Deed, frozen=True, kw_only=True, tag="tend"):
+    target: Id
+
+    def check(self, game: Game, actor: Combatant) -> None:
+        if not is_dying(target := find_target(game, actor, self.target)):
+            raise Refusal("illegal", f"{target.name} is not dying", "target")
+
+    def perform(self, play: Play, actor: Combatant) -> None:
+        target = play.game.combatants.get(self.target)
+        if target is None or not is_dying(target):
+            play.emit(Happened("no_target", actor.id))
+            return
+        close_in(play, actor.id, target.id)
+        if within_reach(play[actor.id], target):
+            play.emit(Happened("tends", actor.id, target.id))
+            end_named(play, target.id, DYING)
+        else:
+            play.emit(Happened("out_of_reach", actor.id, target.id))
+
+
+class Rest(Command, frozen=True, tag="rest"):
+    """Days go by: the members regain a hit point a day, and all their spell slots."""
+
+    members: Members
+    days: Annotated[int, Meta(ge=1, le=DAYS_MAX)] = 1
+
+    def decide(self, play: Play) -> None:
+        members = [play.find(who, "members") for who in dict.fromkeys(self.members)]
+        PassTime(self.days * _ROUNDS_A_DAY).decide(play)
+        for member in members:
+            if member.out != "dead":
+                play.emit(Happened("rests", member.id, values={"days": self.days}))
+                heal(play, member.id, self.days)
+                for slots in profile(member.sheet).gauges[1:]:
+                    set_gauge(play, member.id, slots.name, slots.max)

@@ -1,0 +1,138 @@
+"""Experience, levels, hit dice and starting money."""
+
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from estoc_protocol.errors import Refusal
+from estoc_rules.grimoire.book import group_of, xp_for
+from estoc_rules.grimoire.care import Members
+from estoc_rules.grimoire.profiles import HP, MONSTER_DIE, constitution_hp, hp_gain, least_xp, profile
+from estoc_rules.grimoire.sheet import HP_MAX, LEVEL_MAX, XP_MAX, ClassName, Sheet
+from estoc_rules.table.gauges import set_gauge
+from estoc_rules.table.overrides import set_sheet
+from estoc_rules.table.parts import Command, Step
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import Id, Terms, named, total
+from estoc_rules.table.rolls import Happened, Rolled
+from estoc_rules.table.secrets import sheet_audience
+from estoc_rules.table.state import Combatant
+
+AWARD_MAX = 10_000_000
+
+
+def experience(sheet: Sheet) -> int:
+    return max(sheet.xp, least_xp(sheet))
+
+
+def _between_fights(play: Play, who: str, path: str = "who") -> Combatant:
+    combatant = play.commanded(who, path)
+    if play.game.fight is not None or play.game.prompts:
+        raise Refusal("illegal", "that waits until the fight is over and no prompt is open")
+    return combatant
+
+
+def _roll_hit_die(play: Play, who: str, name: ClassName, level: int) -> int:
+    sheet, group = play[who].sheet, group_of(name)
+    face = 0
+    terms: Terms = (("level", group.then_hp),)
+    if level <= group.dice_until:
+        face = play.dice(who, "hit_die").face(group.hit_die)
+        terms = named(("die", face), ("constitution", constitution_hp(sheet, name)))
+    gain = hp_gain(sheet, name, level, face)
+    terms += named(("at_least_one" if gain > total(terms) else "shared", gain - total(terms)))
+    values: dict[str, int | str] = {"class": name, "level": level}
+    play.emit(Rolled(who, "hit_die", gain, terms, values=values, audience=sheet_audience(play[who])))
+    return gain
+
+
+class AwardXp(Command, frozen=True, tag="award_xp"):
+    """Give each member `xp`, which its classes share equally. Those that reach a level gain it at once."""
+
+    members: Members
+    xp: Annotated[int, Meta(ge=1, le=AWARD_MAX)]
+
+    def decide(self, play: Play) -> None:
+        for who in dict.fromkeys(self.members):
+            member = _between_fights(play, who, "members")
+            if not profile(member.sheet).levels:
+                raise Refusal("illegal", f"{member.name} has no class to gain experience in", "members")
+            play.emit(Happened("gains_xp", who, values={"xp": self.xp}))
+            set_sheet(play, who, replace(member.sheet, xp=min(XP_MAX, experience(member.sheet) + self.xp)))
+            play.aside(LevelUp(who))
+
+
+class LevelUp(Step, frozen=True, tag="level_up"):
+    """One level in one class, and again for as long as experience allows."""
+
+    who: str
+
+    def run(self, play: Play) -> None:
+        before = play[self.who]
+        own = profile(before.sheet)
+        for name, level in own.levels:
+            if level < LEVEL_MAX and before.sheet.xp // len(own.levels) >= xp_for(name, level + 1):
+                gain = _roll_hit_die(play, self.who, name, level + 1)
+                most = min(HP_MAX, own.gauges[0].max + gain)
+                set_sheet(play, self.who, replace(before.sheet, hp=most, **{name: level + 1}))
+                if before.gauges[HP] > 0:
+                    set_gauge(play, self.who, HP, min(most, before.gauges[HP] + gain))
+                play.then(self)
+                return
+
+
+class RollHitPoints(Command, frozen=True, tag="roll_hit_points"):
+    """Roll the hit dice of sheets that give no `hp`, in place of their average."""
+
+    sender = "seat"
+
+    members: Members
+
+    def decide(self, play: Play) -> None:
+        for who in dict.fromkeys(self.members):
+            if (member := _between_fights(play, who, "members")).sheet.hp:
+                raise Refusal("illegal", f"the sheet of {member.name} has its `hp` already", "members")
+            play.aside(RollHitDice(who))
+
+
+class RollHitDice(Step, frozen=True, tag="roll_hit_dice"):
+    who: str
+
+    def run(self, play: Play) -> None:
+        who, sheet = self.who, play[self.who].sheet
+        levels = profile(sheet).levels
+        if levels and not sheet.hit_dice:
+            hp = sum(_roll_hit_die(play, who, name, n) for name, level in levels for n in range(1, level + 1))
+        else:
+            rolled = play.dice(who, "hit_dice").total(f"{max(1, sheet.hit_dice)}d{MONSTER_DIE}")
+            hp = max(1, rolled + sheet.hit_dice_bonus)
+            play.emit(Rolled(who, "hit_dice", hp, audience=sheet_audience(play[who])))
+        set_sheet(play, who, replace(sheet, hp=hp))
+
+
+class RollFunds(Command, frozen=True, tag="roll_funds"):
+    """Starting money, on the dice of any one of the character's classes."""
+
+    sender = "seat"
+
+    who: Id
+    as_class: ClassName
+
+    def decide(self, play: Play) -> None:
+        character = _between_fights(play, self.who)
+        if not getattr(character.sheet, self.as_class):
+            raise Refusal("illegal", f"{character.name} has no level as {self.as_class}", "as_class")
+        if character.sheet.gold:
+            raise Refusal("illegal", f"the sheet of {character.name} has its `gold` already", "who")
+        play.aside(CountFunds(self.who, self.as_class))
+
+
+class CountFunds(Step, frozen=True, tag="count_funds"):
+    who: str
+    as_class: ClassName
+
+    def run(self, play: Play) -> None:
+        gold = play.dice(self.who, "gold").total(group_of(self.as_class).funds)
+        play.emit(Rolled(self.who, "gold", gold, audience=sheet_audience(play[self.who])))
+        set_sheet(play, self.who, replace(play[self.who].sheet, gold=gold))

@@ -1,0 +1,148 @@
+"""Casting a spell from a slot, and using a special attack."""
+
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.wire import Name
+from estoc_rules.grimoire.deeds import Deed, stance_of
+from estoc_rules.grimoire.figures import caster_level, is_helpless, might, movement
+from estoc_rules.grimoire.movement import REACH_METRES, close_in
+from estoc_rules.grimoire.powers import Release, can_receive, in_range
+from estoc_rules.grimoire.profiles import power_named, profile, slot_gauge
+from estoc_rules.grimoire.sheet import TARGETS_MAX, Power
+from estoc_rules.table.gauges import set_gauge, set_stance
+from estoc_rules.table.parts import Command
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import Id
+from estoc_rules.table.rolls import Happened
+from estoc_rules.table.secrets import find_target
+from estoc_rules.table.state import Combatant, Game
+from estoc_rules.table.turns import fight_of
+from estoc_rules.table.wording import Voice
+
+Targets = Annotated[tuple[Id, ...], Meta(min_length=1, max_length=TARGETS_MAX)]
+
+
+class Means(NamedTuple):
+    """A power that can be used now: at what level, and from which slot if it is a spell."""
+
+    power: Power
+    level: int
+    slot: str | None = None
+
+
+def means_for(user: Combatant, power: Power | None) -> Means | None:
+    own = profile(user.sheet)
+    if power is None:
+        return None
+    if power in own.powers and not 0 < power.uses <= stance_of(user).powers_used.count(power.name):
+        return Means(power, max(1, might(user)))
+    if power in own.spells:
+        for tradition, level in (("priest", power.priest_level), ("wizard", power.wizard_level)):
+            if user.gauges.get(slot := slot_gauge(tradition, level)):
+                return Means(power, caster_level(user, tradition), slot)
+    return None
+
+
+def _walks_first(power: Power) -> bool:
+    return 0 < power.range <= REACH_METRES
+
+
+def can_reach(user: Combatant, target: Combatant, power: Power) -> bool:
+    stride = movement(user) if _walks_first(power) else 0
+    return can_receive(target, power) and in_range(user, target, power, stride)
+
+
+def _checked(game: Game, user: Combatant, name: str, targets: tuple[str, ...]) -> Means:
+    own, power = profile(user.sheet), power_named(user.sheet, name)
+    if power is None or power not in (*own.spells, *own.powers):
+        known = ", ".join(known.name for known in (*own.spells, *own.powers)) or "none"
+        raise Refusal("illegal", f"the spells and powers of {user.name} are: {known}", "power")
+    if (means := means_for(user, power)) is None:
+        raise Refusal("illegal", f"{user.name} has no slot or use left for {power.name}", "power")
+    if len(set(targets)) > power.targets:
+        raise Refusal("illegal", f"{power.name} takes at most {power.targets} target(s)", "targets")
+    for who in targets:
+        if not can_reach(user, target := find_target(game, user, who, "targets"), power):
+            raise Refusal("illegal", f"{target.name} is out of the fight or out of range", "targets")
+    return means
+
+
+def _spend(play: Play, who: str, means: Means) -> None:
+    if means.slot:
+        set_gauge(play, who, means.slot, play[who].gauges[means.slot] - 1)
+    elif means.power.uses and play.game.fight is not None:
+        stance = stance_of(play[who])
+        set_stance(play, who, replace(stance, powers_used=(*stance.powers_used, means.power.name)))
+
+
+def _release(play: Play, who: str, means: Means, aimed: tuple[str, ...]) -> None:
+    power = means.power
+    present = [play[target] for target in dict.fromkeys(aimed) if target in play.game.combatants]
+    targets = tuple(target.id for target in present if can_reach(play[who], target, power))
+    if not targets:
+        play.emit(Happened("no_target", who))
+        return
+    if _walks_first(power):
+        close_in(play, who, targets[0])
+    play.emit(Happened("casts" if means.slot else "uses_power", who, values={"power": power.name}))
+    _spend(play, who, means)
+    play.then(Release(who, power, targets, means.level))
+
+
+class Cast(Deed, frozen=True, kw_only=True, tag="cast"):
+    """Cast a spell, or use a special attack."""
+
+    power: Name
+    targets: Targets
+
+    def mentions(self) -> tuple[str | None, ...]:
+        return self.who, *self.targets
+
+    def check(self, game: Game, actor: Combatant) -> None:
+        _checked(game, actor, self.power, self.targets)
+
+    def speed(self, actor: Combatant) -> int:
+        power = power_named(actor.sheet, self.power)
+        return power.casting_time if power else 0
+
+    def disturb(self, play: Play, actor: Combatant) -> None:
+        means = self._means(play, actor)
+        if means and means.slot:
+            play.emit(Happened("loses_spell", actor.id, values={"power": means.power.name}))
+            _spend(play, actor.id, means)
+            set_stance(play, actor.id, replace(stance_of(actor), spell_lost_in=fight_of(play.game).round))
+
+    def perform(self, play: Play, actor: Combatant) -> None:
+        if means := self._means(play, actor):
+            _release(play, actor.id, means, self.targets)
+
+    def _means(self, play: Play, actor: Combatant) -> Means | None:
+        if stance_of(actor).spell_lost_in == fight_of(play.game).round:
+            return None
+        return means_for(actor, power_named(actor.sheet, self.power))
+
+    def describe(self, voice: Voice) -> str:
+        names = ", ".join(map(voice.name, self.targets))
+        return voice.say("intent", "cast", {"power": self.power, "targets": names})
+
+
+class CastNow(Command, frozen=True, tag="cast_now"):
+    """Cast a spell between fights."""
+
+    sender = "seat"
+
+    who: Id
+    power: Name
+    targets: Targets
+
+    def decide(self, play: Play) -> None:
+        user = play.commanded(self.who)
+        if play.game.fight is not None:
+            raise Refusal("illegal", "in a fight, a spell is declared with `cast`")
+        if user.out is not None or is_helpless(user):
+            raise Refusal("illegal", f"{user.name} is in no state to cast", "who")
+        _release(play, self.who, _checked(play.game, user, self.power, self.targets), self.targets)

@@ -1,0 +1,38 @@
+"""What the game's declarations have in common, and what it notes about a combatant during a fight."""
+
+from estoc_rules.table.intents import Intent
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import Record
+from estoc_rules.table.state import Combatant, Game
+
+
+class Stance(Record, frozen=True, tag="grimoire_stance"):
+    has_turned: bool = False
+    spell_lost_in: int = 0
+    """The last round in which a wound cost it a spell."""
+    powers_used: tuple[str, ...] = ()
+    auras_faced: tuple[str, ...] = ()
+
+
+_FRESH = Stance()
+
+
+def stance_of(combatant: Combatant) -> Stance:
+    return combatant.stance or _FRESH
+
+
+class Deed(Intent, frozen=True):
+    def speed(self, actor: Combatant) -> int:
+        """What it adds to initiative, at a table that counts speeds."""
+        return 0
+
+    def takes_both_hands(self, actor: Combatant) -> bool:
+        return False
+
+    def disturb(self, play: Play, actor: Combatant) -> None:
+        """The actor is wounded before its turn."""
+
+
+def deed_of(game: Game, who: str) -> Deed | None:
+    declared = game.fight.declared.get(who) if game.fight else None
+    return declared if isinstance(declared, Deed) else None

@@ -1,0 +1,131 @@
+"""Losing and regaining hit points, dying, running away, and what the undead drain."""
+
+from estoc_rules.grimoire.book import group_of
+from estoc_rules.grimoire.deeds import deed_of
+from estoc_rules.grimoire.figures import ability
+from estoc_rules.grimoire.profiles import DEATHS_DOOR, HP, MONSTER_DIE, profile
+from estoc_rules.table.effects import end_effect, modified, start_effect
+from estoc_rules.table.gauges import set_gauge, set_out
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import EFFECTS_MAX, Terms, total
+from estoc_rules.table.rolls import Happened, Struck
+from estoc_rules.table.state import Combatant, Effect, Game, Modifier
+
+DYING = "dying"
+ROUTED = "routed"
+YEARS_MAX = 100
+_DRAIN_MAX = 1000
+
+
+def _death_at(game: Game, combatant: Combatant) -> int:
+    return DEATHS_DOOR if game.options.deaths_door and not combatant.sheet.hit_dice else 0
+
+
+def lay(play: Play, who: str, effect: Effect, rounds: int | None = None) -> None:
+    """Start an effect in place of any of the same name, so that none adds up with itself."""
+    end_named(play, who, effect.name)
+    if len(play[who].effects) < EFFECTS_MAX:
+        start_effect(play, who, effect, rounds)
+
+
+def end_named(play: Play, who: str, name: str) -> None:
+    for effect in play[who].effects:
+        if effect.name == name:
+            end_effect(play, who, effect.id)
+
+
+def end_state(play: Play, who: str, state: str) -> None:
+    for effect in play[who].effects:
+        if state in effect.states:
+            end_effect(play, who, effect.id)
+
+
+def strike(play: Play, who: str | None, target: str, what: str, terms: Terms, soak: Terms = ()) -> None:
+    wounds = max(0, total(terms) - total(soak))
+    play.emit(Struck(who, target, what, terms, soak, wounds))
+    if not wounds:
+        return
+    left, floor = play[target].gauges[HP] - wounds, _death_at(play.game, play[target])
+    set_gauge(play, target, HP, min(play[target].gauges[HP], max(left, floor)))
+    if left <= 0:
+        settle(play, target)
+        return
+    end_state(play, target, "asleep")
+    fight = play.game.fight
+    if fight and target in fight.pending and (deed := deed_of(play.game, target)):
+        deed.disturb(play, play[target])
+
+
+def settle(play: Play, who: str) -> None:
+    """Put a combatant in or out of the fight, as fits its hit points."""
+    combatant = play[who]
+    hp = combatant.gauges[HP]
+    if hp > 0:
+        if combatant.out in ("dead", "unconscious"):
+            set_out(play, who, None)
+    elif hp <= _death_at(play.game, combatant):
+        set_out(play, who, "dead")
+    elif combatant.out != "unconscious":
+        set_out(play, who, "unconscious")
+        if play.game.fight is not None:
+            lay(play, who, Effect(DYING, "fight_end"))
+    if play[who].out != "unconscious":
+        end_named(play, who, DYING)
+
+
+def kill(play: Play, who: str) -> None:
+    set_gauge(play, who, HP, _death_at(play.game, play[who]))
+    settle(play, who)
+
+
+def heal(play: Play, who: str, amount: int) -> None:
+    combatant = play[who]
+    if combatant.has("diseased"):
+        play.emit(Happened("does_not_heal", who))
+    elif amount > 0 and combatant.out != "dead":
+        set_gauge(play, who, HP, min(combatant.gauges[HP] + amount, profile(combatant.sheet).gauges[0].max))
+        end_named(play, who, DYING)
+        if combatant.gauges[HP] <= 0:
+            settle(play, who)
+
+
+def bleed_and_regenerate(play: Play) -> None:
+    for combatant in play.game.everyone():
+        if combatant.out is None:
+            if combatant.sheet.regeneration:
+                heal(play, combatant.id, combatant.sheet.regeneration)
+        elif is_dying(combatant):
+            strike(play, None, combatant.id, DYING, ((DYING, 1),))
+
+
+def is_dying(combatant: Combatant) -> bool:
+    return combatant.out == "unconscious" and any(effect.name == DYING for effect in combatant.effects)
+
+
+def rout(play: Play, who: str, rounds: int | None) -> None:
+    """Out of the fight until the rounds are over, or for good if it ends first."""
+    if play.game.fight is None or rounds is None:
+        set_out(play, who, "fled")
+    else:
+        lay(play, who, Effect(ROUTED), rounds)
+        set_out(play, who, ROUTED)
+
+
+def drain(play: Play, who: str, stat: str, amount: int) -> None:
+    """Take levels, Strength or years, until the GM ends the effect. One who has none left dies."""
+    name, sheet = f"drained_{stat}", play[who].sheet
+    before = sum(m.add for effect in play[who].effects if effect.name == name for m in effect.modifiers)
+    play.emit(Happened(name, who, values={"amount": amount}))
+    lay(play, who, Effect(name, modifiers=(Modifier(stat, max(before - amount, -_DRAIN_MAX)),)))
+    victim, classes = play[who], profile(sheet).levels
+    highest = max([sheet.hit_dice, *(level for _, level in classes)])
+    left = {
+        "level": modified(victim, "level", highest),
+        "strength": ability(victim, "strength"),
+        "youth": modified(victim, "youth", YEARS_MAX),
+    }
+    if left[stat] <= 0:
+        kill(play, who)
+    elif stat == "level":
+        die = min([group_of(name).hit_die for name, _ in classes], default=MONSTER_DIE)
+        strike(play, None, who, name, ((name, amount * die // 2),))

@@ -1,0 +1,26 @@
+"""Each round, a d10: the lowest acts first."""
+
+from estoc_rules.grimoire.book import BASE
+from estoc_rules.grimoire.deeds import deed_of
+from estoc_rules.table.effects import modifier_terms
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import total
+from estoc_rules.table.rolls import Rolled
+from estoc_rules.table.state import Combatant, Rank
+
+_LAST = 50
+"""More than any die, speed and situation add up to."""
+
+
+def roll_initiative(play: Play, combatant: Combatant) -> Rank:
+    terms = [("die", play.dice(combatant.id, "initiative").face(10))]
+    if combatant.effects:
+        terms += [(state, add) for state, add in BASE.initiative if combatant.has(state)]
+        terms += modifier_terms(combatant, "initiative")
+    if play.game.options.weapon_speed and (deed := deed_of(play.game, combatant.id)):
+        terms.append(("speed", deed.speed(combatant)))
+    if combatant.sheet.strikes_last:
+        terms.append(("strikes_last", _LAST))
+    initiative = total(tuple(terms))
+    play.emit(Rolled(combatant.id, "initiative", initiative, tuple(terms) if len(terms) > 1 else ()))
+    return (-initiative,)

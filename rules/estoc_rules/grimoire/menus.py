@@ -1,0 +1,135 @@
+"""The legal actions and the tools, with the defaults and weights that make bots fight sensibly."""
+
+from collections.abc import Iterator
+from typing import get_args
+
+from estoc_protocol.actions import Action
+from estoc_rules.grimoire import calls, careers, talents
+from estoc_rules.grimoire.attacks import Attack, can_backstab, range_band, routine_label, weapon_share
+from estoc_rules.grimoire.care import DAYS_MAX, Rest, Tend
+from estoc_rules.grimoire.casting import Cast, CastNow, can_reach, means_for
+from estoc_rules.grimoire.harm import is_dying
+from estoc_rules.grimoire.movement import Flee, Go, Pace, metres_at, pace_obstacle
+from estoc_rules.grimoire.powers import bears, is_immune
+from estoc_rules.grimoire.profiles import HP, Routine, profile
+from estoc_rules.grimoire.sheet import ABILITIES, CLASSES, SAVES, TALENTS, Power
+from estoc_rules.grimoire.turning import TurnUndead, turning_obstacle, undead_before
+from estoc_rules.table.geometry import distance
+from estoc_rules.table.menu import Menu
+from estoc_rules.table.secrets import allies, controller, foes, sees_sheet
+from estoc_rules.table.state import Combatant, Game
+
+_PACES: tuple[Pace, ...] = get_args(Pace)
+
+
+def actions(game: Game, actor: Combatant, menu: Menu) -> Iterator[Action]:
+    own, enemies, friends = profile(actor.sheet), foes(game, actor), allies(game, actor)
+    # A bot that can turn the undead does so first: nothing else weighs anything until it has.
+    zeal = 1
+    if not turning_obstacle(game, actor):
+        hopeful = any(cell != "-" or not _knows(actor, foe) for foe, cell in undead_before(game, actor))
+        zeal = int(not hopeful)
+        yield menu.action(TurnUndead, weight=int(hopeful))
+    for routine in own.routines:
+        if targets := [foe for foe in enemies if range_band(actor, foe, routine) is not None]:
+            yield _attack(menu, actor, routine, targets, zeal)
+    for power in dict.fromkeys((*own.spells, *own.powers)):
+        if means_for(actor, power):
+            yield from _cast(menu, actor, power, friends, enemies, zeal)
+    if dying := [friend for friend in friends if is_dying(friend)]:
+        yield menu.action(Tend, menu.combatant("target", dying, default=dying[0].id), weight=4 * zeal)
+    for pace in _PACES:
+        if not pace_obstacle(game, actor, pace):
+            goal = (menu.combatant("target", optional=True), menu.field("to", "point", optional=True))
+            label = menu.voice.say("action", "move_up_to", {"pace": pace, "metres": metres_at(actor, pace)})
+            yield menu.action(
+                Go, *(goal if actor.position else ()), fixed={"pace": pace}, label=label, weight=0
+            )
+    yield menu.action(Flee, weight=0)
+
+
+def _knows(actor: Combatant, other: Combatant) -> bool:
+    """A default or a weight must not tell a player what a veiled sheet holds."""
+    return sees_sheet(controller(actor), other)
+
+
+def usual_target(game: Game, actor: Combatant) -> Combatant | None:
+    enemies = foes(game, actor)
+    return _pick(actor, enemies) if enemies else None
+
+
+def _pick(actor: Combatant, targets: list[Combatant]) -> Combatant:
+    """The nearest on a map. Without one, each name picks its own, so that a side does not gang up."""
+    if actor.position:
+        return min(targets, key=lambda target: distance(actor, target) or 0)
+    return targets[sum(actor.name.encode()) % len(targets)]
+
+
+def _attack(menu: Menu, actor: Combatant, routine: Routine, targets: list[Combatant], zeal: int) -> Action:
+    arm = routine.arms[0]
+    woundable = [
+        foe
+        for foe in targets
+        if not foe.sheet.needs_magic or weapon_share(actor.sheet, arm, foe.sheet) or not _knows(actor, foe)
+    ]
+    fields = [
+        menu.combatant("target", targets, default=_pick(actor, woundable or targets).id),
+        menu.flag("rear"),
+    ]
+    if routine.weapon.ranges:
+        fields.append(menu.integer("metres", 0, routine.weapon.ranges[-1], optional=True))
+    if can_backstab(actor, routine):
+        fields.append(menu.flag("backstab"))
+    label = menu.voice.say("action", "attack_with", {"what": routine_label(menu.voice, routine.name)})
+    weight = 4 if woundable and routine.name != "fists" else 1
+    return menu.action(Attack, *fields, fixed={"weapon": routine.name}, label=label, weight=weight * zeal)
+
+
+def _cast(
+    menu: Menu, actor: Combatant, power: Power, friends: list[Combatant], enemies: list[Combatant], zeal: int
+) -> Iterator[Action]:
+    targets = [c for c in (friends if power.helps else enemies) if can_reach(actor, c, power)]
+    if not targets:
+        return
+    worthwhile = [target for target in targets if _is_worthwhile(actor, target, power)]
+    default = [target.id for target in (worthwhile or targets)[: power.targets]]
+    field = menu.combatants("targets", targets, max=min(power.targets, len(targets)), default=default)
+    weight = (1 if power.helps and not power.heals else 6) * bool(worthwhile) * zeal
+    yield menu.action(Cast, field, fixed={"power": power.name}, label=menu.label(power.name), weight=weight)
+
+
+def _is_worthwhile(actor: Combatant, target: Combatant, power: Power) -> bool:
+    if not _knows(actor, target):
+        return not power.heals
+    if power.heals:
+        return target.gauges[HP] * 2 < profile(target.sheet).gauges[0].max
+    return not (is_immune(target, power) or bears(target, power))
+
+
+def tools(menu: Menu, is_gm: bool, in_fight: bool) -> Iterator[Action]:
+    who, members, blind = menu.combatant("who"), menu.combatants("members"), menu.flag("blind")
+    add = menu.integer("add", -100, 100, optional=True)
+    talent = (menu.choice("talent", TALENTS), menu.combatant("target", optional=True))
+    if is_gm:
+        yield menu.action(
+            calls.CallSave,
+            members,
+            menu.choice("save", SAVES),
+            menu.integer("easier_by", -100, 100, optional=True),
+            menu.text("damage", optional=True),
+            menu.choice("on_save", ("negate", "half"), optional=True),
+            menu.text("name", optional=True),
+            blind,
+        )
+        yield menu.action(calls.CallAbility, members, menu.choice("ability", ABILITIES), add, blind)
+        yield menu.action(calls.CallSurprise, members, add)
+    yield menu.action(talents.CallTalent, members, *talent, *([add] if is_gm else []), blind)
+    yield menu.action(talents.CallLore, members, menu.flag("relic"), blind)
+    if in_fight:
+        return
+    yield menu.action(CastNow, who, menu.text("power"), menu.combatants("targets"))
+    yield menu.action(careers.RollHitPoints, members)
+    yield menu.action(careers.RollFunds, who, menu.choice("as_class", CLASSES))
+    if is_gm:
+        yield menu.action(careers.AwardXp, members, menu.integer("xp", 1, careers.AWARD_MAX))
+        yield menu.action(Rest, members, menu.integer("days", 1, DAYS_MAX, 1))

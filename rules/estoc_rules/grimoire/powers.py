@@ -1,0 +1,142 @@
+"""What a spell or a special attack does to those that it reaches."""
+
+from msgspec.structs import replace
+
+from estoc_rules.grimoire.deeds import stance_of
+from estoc_rules.grimoire.figures import might
+from estoc_rules.grimoire.harm import drain, heal, kill, lay, rout, strike
+from estoc_rules.grimoire.names import RACES
+from estoc_rules.grimoire.profiles import main_race, profile
+from estoc_rules.grimoire.sheet import Power
+from estoc_rules.grimoire.throws import roll_save
+from estoc_rules.table.gauges import set_out, set_stance
+from estoc_rules.table.geometry import distance
+from estoc_rules.table.parts import Step
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import named
+from estoc_rules.table.rolls import Happened, Rolled
+from estoc_rules.table.secrets import foes
+from estoc_rules.table.state import Combatant, Effect, Ending
+
+
+def is_immune(target: Combatant, power: Power) -> bool:
+    own = profile(target.sheet)
+    if power.spares and own.race and RACES.key(power.spares) in (own.race, main_race(own.race)):
+        return True
+    too_mighty = power.hit_dice_max is not None and might(target) > power.hit_dice_max
+    return too_mighty or power.nature in own.immunities
+
+
+def can_receive(target: Combatant, power: Power) -> bool:
+    return target.out is None or (target.out == "unconscious" and power.heals is not None)
+
+
+def bears(target: Combatant, power: Power) -> bool:
+    return any(effect.name == power.name for effect in target.effects)
+
+
+def in_range(user: Combatant, target: Combatant, power: Power, stride: int = 0) -> bool:
+    """`stride` is how many metres the user may walk first."""
+    if power.range == 0:
+        return user.id == target.id
+    return (distance(user, target) or 0) <= (power.range + stride) * 100
+
+
+class Release(Step, frozen=True, tag="release"):
+    """Roll a power's damage or healing once, for all its targets."""
+
+    who: str | None
+    power: Power
+    targets: tuple[str, ...]
+    level: int = 1
+
+    def run(self, play: Play) -> None:
+        power, amount = self.power, 0
+        if dice := power.damage or power.heals:
+            times = min(power.times_max, -(-self.level // power.per_levels)) if power.per_levels else 1
+            rolls = play.dice(self.who, power.name)
+            amount = max(0, rolls.total("+".join([f"({dice})"] * times) if times > 1 else dice))
+            play.emit(Rolled(self.who, "power_dice", amount, values={"power": power.name}))
+        play.then(*[Resist(self.who, target, power, self.level, amount) for target in self.targets])
+
+
+class Resist(Step, frozen=True, tag="resist"):
+    who: str | None
+    target: str
+    power: Power
+    level: int
+    amount: int
+
+    def run(self, play: Play) -> None:
+        power, target = self.power, play[self.target]
+        if not can_receive(target, power):
+            return
+        if is_immune(target, power):
+            play.emit(Happened("immune", self.target, values={"power": power.name}))
+            return
+        saved = power.save is not None and roll_save(play, self.target, power.save, power.easier_by)
+        if power.damage and (not saved or power.on_save == "half"):
+            spared = named(("saving_throw", self.amount - self.amount // 2 if saved else 0))
+            strike(play, self.who, self.target, power.name, (("die", self.amount),), spared)
+        if not saved:
+            if power.heals:
+                heal(play, self.target, self.amount)
+            play.then(Succumb(self.who, self.target, power, self.level))
+
+
+class Succumb(Step, frozen=True, tag="succumb"):
+    """Everything but hit points that a power does to one who did not save."""
+
+    who: str | None
+    target: str
+    power: Power
+    level: int
+
+    def run(self, play: Play) -> None:
+        power = self.power
+        if power.drains and play[self.target].out is None:
+            drain(play, self.target, power.drains, max(1, play.dice(self.who, power.name).total(power.drain)))
+        if play[self.target].out is not None:
+            return
+        if power.takes_out == "dead":
+            kill(play, self.target)
+        elif power.takes_out == "routed":
+            rout(play, self.target, self._rounds(play))
+        elif power.takes_out:
+            set_out(play, self.target, power.takes_out)
+        elif power.states or power.modifiers:
+            ends: Ending = "removed" if power.lasting else "fight_end"
+            effect: Effect = Effect(
+                power.name, ends, None, power.modifiers, power.states, lasting=power.lasting
+            )
+            lay(play, self.target, effect, self._rounds(play))
+
+    def _rounds(self, play: Play) -> int | None:
+        power = self.power
+        if not (power.rounds or power.rounds_per_level):
+            return None
+        rolled = play.dice(self.who, "duration").total(power.rounds) if power.rounds else 0
+        rounds = max(1, rolled + power.rounds_per_level * self.level)
+        play.emit(Rolled(self.target, "duration", rounds, values={"power": power.name}))
+        return rounds
+
+
+class Radiate(Step, frozen=True, tag="radiate"):
+    """Each foe in range faces an aura once a fight, however many bear it."""
+
+    who: str
+
+    def run(self, play: Play) -> None:
+        bearer = play[self.who]
+        # A hidden creature has not been seen yet, and the saves would give it away.
+        if bearer.out is not None or bearer.visibility == "hidden":
+            return
+        for aura in profile(bearer.sheet).auras:
+            near = [foe for foe in foes(play.game, bearer) if in_range(bearer, foe, aura)]
+            fresh = [foe for foe in near if aura.name not in stance_of(foe).auras_faced]
+            for foe in fresh:
+                stance = stance_of(foe)
+                set_stance(play, foe.id, replace(stance, auras_faced=(*stance.auras_faced, aura.name)))
+                play.emit(Happened("faces_aura", self.who, foe.id, {"power": aura.name}))
+            if fresh:
+                play.then(Release(self.who, aura, tuple(foe.id for foe in fresh), max(1, might(bearer))))

@@ -1,0 +1,114 @@
+"""The game, as the table sees it."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from estoc_protocol.actions import Action
+from estoc_protocol.errors import Fault
+from estoc_rules.grimoire import (
+    attacks,
+    book,
+    calls,
+    care,
+    careers,
+    casting,
+    deeds,
+    harm,
+    legality,
+    menus,
+    movement,
+    powers,
+    talents,
+    turning,
+)
+from estoc_rules.grimoire.figures import is_helpless
+from estoc_rules.grimoire.initiative import roll_initiative
+from estoc_rules.grimoire.profiles import HP, TRADITIONS, profile, slot_gauge
+from estoc_rules.grimoire.sheet import STATES, STATS, Sheet, TableOptions
+from estoc_rules.grimoire.summary import summary
+from estoc_rules.table.gauges import Gauge, set_out
+from estoc_rules.table.intents import Intent
+from estoc_rules.table.menu import Menu
+from estoc_rules.table.parts import parts_of
+from estoc_rules.table.play import Play
+from estoc_rules.table.ruleset import Ruleset, Sample
+from estoc_rules.table.state import Combatant, Effect, Game, Rank
+from estoc_rules.table.wording import Voice
+
+
+class Grimoire(Ruleset):
+    name = "grimoire"
+    title = "Le Grimoire du Fantastique"
+    package = book.PACKAGE
+    revision = 1
+    sheet_type = Sheet
+    options_type = TableOptions
+    parts = parts_of(attacks, calls, care, careers, casting, deeds, movement, powers, talents, turning)
+    gauge_names = (HP, *(slot_gauge(tradition, level) for tradition in TRADITIONS for level in range(1, 10)))
+    declares = True
+    ranks_each_round = True
+    lowest_first = True
+    stats = STATS
+    states = STATES
+
+    @cached_property
+    def stock(self) -> Mapping[str, Mapping[str, Any]]:
+        return book.read_stock()
+
+    @cached_property
+    def samples(self) -> Mapping[str, Sample]:
+        return {key: Sample(ready.entries, ready.commands) for key, ready in book.read_samples().items()}
+
+    def gauges(self, combatant: Combatant) -> tuple[Gauge, ...]:
+        return profile(combatant.sheet).gauges
+
+    def rank(self, play: Play, combatant: Combatant) -> Rank:
+        return roll_initiative(play, combatant)
+
+    def actions(self, game: Game, actor: Combatant, menu: Menu) -> Iterable[Action]:
+        return menus.actions(game, actor, menu)
+
+    def tools(self, menu: Menu, is_gm: bool, in_fight: bool) -> Iterable[Action]:
+        return menus.tools(menu, is_gm, in_fight)
+
+    def hurt(self, play: Play, who: str, amount: int, effect: Effect) -> None:
+        harm.strike(play, None, who, effect.name, (("die", amount),))
+
+    def settle(self, play: Play, who: str) -> None:
+        harm.settle(play, who)
+
+    def faults(self, game: Game, sheet: Sheet) -> Iterable[Fault]:
+        return legality.faults(sheet)
+
+    def unplayable(self, game: Game, sheet: Sheet) -> Iterable[Fault]:
+        return legality.unplayable(sheet)
+
+    def summary(self, combatant: Combatant, voice: Voice) -> Iterable[tuple[str, str]]:
+        return summary(combatant, voice)
+
+    def suggested_intent(self, game: Game, actor: Combatant) -> Intent | None:
+        target = menus.usual_target(game, actor)
+        return attacks.Attack(who=actor.id, target=target.id) if target else None
+
+    def acts(self, combatant: Combatant) -> bool:
+        return combatant.out is None and not is_helpless(combatant)
+
+    def effect_ended(self, play: Play, who: str | None, effect: Effect) -> None:
+        if who is None:
+            return
+        if isinstance(effect.detail, turning.Thrall):
+            turning.enlist(play, who, effect.detail.side, effect.detail.owner)
+        elif effect.name == harm.ROUTED and play[who].out == harm.ROUTED:
+            set_out(play, who, None)
+
+    def round_starts(self, play: Play) -> None:
+        play.then(*[powers.Radiate(c.id) for c in play.game.everyone() if c.sheet.auras])
+
+    def round_ends(self, play: Play) -> None:
+        harm.bleed_and_regenerate(play)
+
+    def fight_ends(self, play: Play) -> None:
+        for combatant in play.game.everyone():
+            if combatant.out == harm.ROUTED:
+                set_out(play, combatant.id, "fled")

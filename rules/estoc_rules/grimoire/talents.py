@@ -1,0 +1,71 @@
+"""Talents and lore: a d100 at or under the score."""
+
+from estoc_protocol.errors import Refusal
+from estoc_rules.grimoire.figures import lore_terms, reaction, talent_terms
+from estoc_rules.grimoire.sheet import Shift, Talent
+from estoc_rules.grimoire.throws import roll_under
+from estoc_rules.table.asides import Call
+from estoc_rules.table.parts import Step
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import Id, named, total
+from estoc_rules.table.rolls import Happened
+from estoc_rules.table.state import Combatant
+
+_PER_REACTION_POINT = 5
+
+
+class UseTalent(Step, frozen=True, tag="use_talent"):
+    who: str
+    talent: Talent
+    target: str | None = None
+    add: int = 0
+
+    def run(self, play: Play) -> None:
+        terms = talent_terms(play[self.who].sheet, self.talent)
+        if not terms:
+            play.emit(Happened("lacks_talent", self.who, values={"talent": self.talent}))
+            return
+        wariness = reaction(play[self.target]) if self.target and self.talent == "pick_pockets" else 0
+        terms += named(("victims_reaction", -_PER_REACTION_POINT * wariness), ("gm_modifier", self.add))
+        roll_under(play, self.who, self.talent, terms, least=1, target=self.target)
+
+
+class CallTalent(Call, frozen=True, kw_only=True, tag="call_talent"):
+    """`target` is the one whose pockets are picked."""
+
+    sender = "seat"
+
+    talent: Talent
+    target: Id | None = None
+    add: Shift = 0
+
+    def step(self, play: Play, combatant: Combatant) -> Step:
+        if self.add and play.sender.role != "gm":
+            raise Refusal("forbidden", "only the GM gives a modifier", "add")
+        if self.target:
+            play.find(self.target, "target")
+        if len(self.members) == 1 and not talent_terms(combatant.sheet, self.talent):
+            raise Refusal("illegal", f"{combatant.name} has a score of 0 in {self.talent}", "talent")
+        return UseTalent(combatant.id, self.talent, self.target, self.add)
+
+
+class Identify(Step, frozen=True, tag="identify"):
+    who: str
+    relic: bool = False
+
+    def run(self, play: Play) -> None:
+        terms = lore_terms(play[self.who])
+        if self.relic:
+            terms += named(("relic", total(terms) // 2 - total(terms)))
+        roll_under(play, self.who, "lore", terms)
+
+
+class CallLore(Call, frozen=True, kw_only=True, tag="call_lore"):
+    """Identify an object. A relic halves the score."""
+
+    sender = "seat"
+
+    relic: bool = False
+
+    def step(self, play: Play, combatant: Combatant) -> Step:
+        return Identify(combatant.id, self.relic)

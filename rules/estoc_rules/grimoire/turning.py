@@ -1,0 +1,147 @@
+"""Turning, destroying and controlling the undead."""
+
+from bisect import bisect_right
+
+from msgspec.structs import replace
+
+from estoc_protocol.errors import Refusal
+from estoc_rules.grimoire.book import SOURCE, Cell
+from estoc_rules.grimoire.deeds import Deed, stance_of
+from estoc_rules.grimoire.figures import negated, turning_level
+from estoc_rules.grimoire.harm import end_named, kill, lay, rout
+from estoc_rules.grimoire.names import UNDEAD
+from estoc_rules.grimoire.profiles import profile
+from estoc_rules.table.effects import take_roll_modifiers
+from estoc_rules.table.gauges import set_stance
+from estoc_rules.table.intents import DeclarationLapsed
+from estoc_rules.table.parts import Step
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import Record, total
+from estoc_rules.table.rolls import Happened, Rolled, Tested
+from estoc_rules.table.roster import HandedOver, SideChanged
+from estoc_rules.table.secrets import foes
+from estoc_rules.table.state import Combatant, Effect, Game
+
+FLIGHT_ROUNDS = 10
+_CONTROLLED = "controlled"
+
+
+def turning_cell(kind: str, level: int) -> Cell:
+    column = bisect_right(SOURCE.turning_levels, level) - 1
+    return SOURCE.turning[UNDEAD.keys.index(kind)].cells[column] if column >= 0 else "-"
+
+
+def undead_before(game: Game, priest: Combatant) -> list[tuple[Combatant, Cell]]:
+    """The undead foes with the priest's cell for each: the weakest kind first, then by order of entry."""
+    level = turning_level(priest)
+    kinds = [(foe, kind) for foe in foes(game, priest) if (kind := profile(foe.sheet).undead)]
+    kinds.sort(key=lambda pair: UNDEAD.keys.index(pair[1]))
+    return [(foe, turning_cell(kind, level)) for foe, kind in kinds]
+
+
+def turning_obstacle(game: Game, priest: Combatant) -> str | None:
+    if not turning_level(priest):
+        return "turning takes a clerc, a moine of level 2 or a paladin of level 3"
+    if stance_of(priest).has_turned:
+        return f"{priest.name} has made this fight's one attempt"
+    if priest.has("hands_full"):
+        return "turning takes two free hands"
+    return None if undead_before(game, priest) else "there is no undead foe to turn"
+
+
+class TurnUndead(Deed, frozen=True, tag="turn_undead"):
+    """Takes the whole round and both hands. No wound interrupts it."""
+
+    def check(self, game: Game, actor: Combatant) -> None:
+        if obstacle := turning_obstacle(game, actor):
+            raise Refusal("illegal", obstacle)
+
+    def takes_both_hands(self, actor: Combatant) -> bool:
+        return True
+
+    def perform(self, play: Play, actor: Combatant) -> None:
+        if turning_obstacle(play.game, actor):
+            play.emit(Happened("cannot_turn", actor.id))
+            return
+        set_stance(play, actor.id, replace(stance_of(actor), has_turned=True))
+        play.emit(Happened("invokes", actor.id, values={"level": turning_level(actor)}))
+        undead = undead_before(play.game, actor)
+        numbers = sorted({cell for _, cell in undead if isinstance(cell, int)})
+        reached = _roll(play, actor.id, numbers) if numbers else 0
+        if any(_yields(cell, reached) for _, cell in undead):
+            play.then(Banish(actor.id, reached))
+        else:
+            play.emit(Happened("undead_stand", actor.id))
+
+
+def _roll(play: Play, who: str, numbers: list[int]) -> int:
+    """The one d20, with its modifiers. It is told against the easiest of the numbers."""
+    modifiers = take_roll_modifiers(play, who)
+    bonus = total(modifiers)
+    failing, *cuts = [min(max(number - bonus - 1, 0), 20) for number in numbers]
+    face = play.dice(who, "turn_undead").under(failing, 20, cuts)
+    terms, success = (("table", numbers[0]), *negated(modifiers)), face > failing
+    outcome = "success" if success else "failure"
+    play.emit(Tested(who, "turn_undead", terms, total(terms), face, success, outcome, (20 - failing, 20)))
+    return face + bonus
+
+
+def _yields(cell: Cell, reached: int) -> bool:
+    return reached >= cell if isinstance(cell, int) else cell != "-"
+
+
+class Banish(Step, frozen=True, tag="banish"):
+    """The 2d6 for how many, and the 2d4 more of the kinds marked D*."""
+
+    who: str
+    reached: int
+
+    def run(self, play: Play) -> None:
+        undead = [pair for pair in undead_before(play.game, play[self.who]) if _yields(pair[1], self.reached)]
+        if play[self.who].out or not undead:
+            return
+        count = self._count(play, "turned_count", "2d6")
+        for foe, cell in undead[:count]:
+            self._overcome(play, foe.id, destroy=cell in ("D", "D*"))
+        if others := [foe for foe, cell in undead[count:] if cell == "D*"]:
+            for foe in others[: self._count(play, "turned_besides", "2d4")]:
+                self._overcome(play, foe.id, destroy=False)
+
+    def _count(self, play: Play, what: str, dice: str) -> int:
+        count = play.dice(self.who, what).total(dice)
+        play.emit(Rolled(self.who, what, count))
+        return count
+
+    def _overcome(self, play: Play, who: str, destroy: bool) -> None:
+        if play[self.who].sheet.alignment == "evil":
+            _control(play, play[self.who], who)
+        elif destroy:
+            play.emit(Happened("destroys", self.who, who))
+            kill(play, who)
+        else:
+            play.emit(Happened("turns", self.who, who))
+            rout(play, who, FLIGHT_ROUNDS)
+
+
+class Thrall(Record, frozen=True, tag="thrall"):
+    """What a controlled undead goes back to."""
+
+    side: str
+    owner: str | None = None
+
+
+def _control(play: Play, priest: Combatant, who: str) -> None:
+    end_named(play, who, _CONTROLLED)
+    play.emit(Happened("controls", priest.id, who))
+    thrall = Thrall(play[who].side, play[who].owner)
+    lay(play, who, Effect(_CONTROLLED, source=priest.id, bound=True, detail=thrall))
+    enlist(play, who, priest.side, priest.owner)
+
+
+def enlist(play: Play, who: str, side: str, owner: str | None) -> None:
+    """Change sides, and drop what was declared for the other."""
+    play.emit(SideChanged(who, side))
+    if play[who].owner != owner:
+        play.emit(HandedOver(who, owner))
+    if play.game.fight and who in play.game.fight.declared:
+        play.emit(DeclarationLapsed(who))
