@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from typing import NamedTuple
+from unittest.mock import patch
 
 import pytest
 
 import estoc_duel
 from estoc_protocol.errors import Refusal
 from estoc_protocol.log import canonical
+from estoc_rules import grimoire
 from estoc_rules.table.engine import Engine, viewer_of
 from estoc_rules.table.local import LocalTable
 from estoc_rules.table.turns import TurnStarted
@@ -24,7 +26,36 @@ class Kit(NamedTuple):
     """The face of each die in a blow that lands."""
 
 
+class ScriptedInitiative(type(grimoire.RULESET)):
+    """No sheet bears on initiative in this game, so each one's die is scripted from its charisma."""
+
+    def rank(self, play, combatant):
+        with patch.object(play.vault, "deal", lambda *_: max(1, 10 - combatant.sheet.charisma)):
+            return super().rank(play, combatant)
+
+
 KITS = {
+    "warhammer": Kit(
+        "warhammer",
+        lambda speed: {"sheet": {"I": 30 + speed, "B": 30, "skills": ["esquive"]}},
+        lambda wounds: {"sheet": {"I": 20, "B": wounds}},
+        {"type": "melee", "offensive": 1},
+        lambda sides: 30 if sides == 100 else 2,
+    ),
+    "d10": Kit(
+        "d10",
+        lambda speed: {"sheet": {"agilite": 4 + speed, "force": 10}},
+        lambda wounds: {"sheet": {"force": 5 + wounds % 23, "xp": wounds}},
+        {"type": "attack"},
+        lambda sides: sides - 1,
+    ),
+    "grimoire": Kit(
+        Engine(ScriptedInitiative()),
+        lambda speed: {"sheet": {"guerrier": 3, "hp": 30, "charisma": 3 + speed}},
+        lambda wounds: {"sheet": {"hit_dice": 3, "hp": wounds, "charisma": 3}},
+        {"type": "attack"},
+        lambda sides: 18 if sides == 20 else 2,
+    ),
     "duel": Kit(
         Engine(estoc_duel.RULESET),
         lambda speed: {"sheet": {"skill": 10 + speed, "life": 30}},

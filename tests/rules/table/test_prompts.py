@@ -7,13 +7,13 @@ from tests.rules.table.scenes import Scene, in_every_game
 
 
 def with_open_prompt(game, **options):
-    """C, on its turn, has hit B, and Bob must answer: a defence if the game has one, else for dice."""
+    """Bob must answer: for B's defence against C if the game has one, else for the dice of B's attack."""
     scene = Scene(game, **options).begin().pass_turns(2)
     scene.strike("c", "b")
     if not scene.game.prompts:
-        scene.do("undo")
+        scene = Scene(game, **options).begin().pass_turns()
         scene.send({"type": "allow_physical_dice", "seat": "bob"})
-        scene.pass_turns(2).strike("b", "c")
+        scene.strike("b", "c")
     assert scene.actions("bob")[0].command["type"] == "answer"
     return scene
 
