@@ -59,6 +59,10 @@ class Added(Event, Generic[S, X], frozen=True, tag="added"):
         return voice.say("event", "added", {"name": self.combatant.name})
 
 
+def side_of(given: str | None, owner: str | None) -> str:
+    return given or (FOES if owner in (None, BOT) else HEROES)
+
+
 def enter(play: Play, combatant: Combatant, given: Mapping[str, int] | None = None) -> str:
     """Add a combatant with its gauges full and a name of its own. Returns its id, made up if it has none."""
     given = given or {}
@@ -175,7 +179,7 @@ def _read(play: Play, entry: Entry, earlier: tuple[Entry, ...]) -> tuple[Combata
     if sheet is None:
         return None, faults + under("sheet", sheet_faults)
     a_players = entry.owner not in (None, BOT)
-    side = entry.side or (HEROES if a_players else FOES)
+    side = side_of(entry.side, entry.owner)
     veiled = play.game.options.veil_enemies and not a_players and side != HEROES
     combatant: Combatant = Combatant(
         id=entry.id or "",
