@@ -1,18 +1,22 @@
 """Bots fight an encounter with no server, many times over."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
 from math import sqrt
 from typing import Any, NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
+from estoc_protocol.errors import Refusal
+from estoc_protocol.reports import OddsRow
 from estoc_rules.odds.rows import odds
-from estoc_rules.odds.tactics import choose_by_odds
+from estoc_rules.odds.tactics import AskOdds, choose_by_odds
 from estoc_rules.table import bots
+from estoc_rules.table.entries import side_of
+from estoc_rules.table.flow import sides_left
 from estoc_rules.table.legal import legal_actions
 from estoc_rules.table.local import LocalTable
+from estoc_rules.table.secrets import GM
 from estoc_rules.table.turns import RoundStarted
 
 ROUNDS_MAX = 100
@@ -27,6 +31,8 @@ class Encounter(NamedTuple):
     options: Mapping[str, Any] = {}
     clever: tuple[str, ...] = ()
     """The sides whose bots use the odds. The others pick among their legal actions at random."""
+    definitions: tuple[Mapping[str, Any], ...] = ()
+    """The commands that define what its sheets name, such as a GM's own spells."""
 
 
 class Result(NamedTuple):
@@ -55,18 +61,35 @@ class Summary(Struct, frozen=True):
     gauges: dict[str, dict[int, int]]
 
 
-def fight(encounter: Encounter, seed: int) -> Result:
-    """One fight, the same for the same seed. Every combatant is in plain sight of every bot."""
-    table = LocalTable(encounter.ruleset, options={**encounter.options, "auto_end": True}, seed=seed)
-    entries = [{**entry, "visibility": "open"} for entry in encounter.entries]
+def set_up(encounter: Encounter, seed: int) -> LocalTable:
+    """Its table before the fight: the GM plays everyone, in plain sight."""
+    options = {**encounter.options, "auto_end": True, "turn_by_turn": False}
+    table = LocalTable(encounter.ruleset, options=options, seed=seed)
+    for definition in encounter.definitions:
+        table.send(definition)
+    entries = [
+        {**entry, "side": side_of(entry.get("side"), entry.get("owner")), "owner": None, "visibility": "open"}
+        for entry in encounter.entries
+    ]
     table.send({"type": "add", "entries": entries, "admit": True})
-    for combatant in table.game.everyone():
-        if combatant.owner is not None:
-            table.send({"type": "hand_over", "who": combatant.id})
-    before = _rises(table)
+    sides = sorted({combatant.side for combatant in table.game.everyone()})
+    if len(sides_left(table.rules, table.game)) < 2:
+        raise Refusal(
+            "invalid", f"a fight takes two sides that can fight; here there are: {', '.join(sides)}"
+        )
+    for side in encounter.clever:
+        if side not in sides:
+            raise Refusal("invalid", f"there is no side {side!r}, only: {', '.join(sides)}")
+    return table
+
+
+def fight(encounter: Encounter, seed: int) -> Result:
+    """One fight, the same for the same seed."""
+    table = set_up(encounter, seed)
+    before, ask = _rises(table), _RememberedOdds(table)
     table.send({"type": "start_fight"})
     while table.game.fight is not None and table.game.fight.round <= ROUNDS_MAX:
-        table.send(_move(table, encounter.clever))
+        table.send(_move(table, encounter.clever, ask))
     rounds = sum(isinstance(event, RoundStarted) for commit in table.commits for event in commit.events)
     deaths: Counter[str] = Counter()
     for combatant in table.game.everyone():
@@ -84,12 +107,39 @@ def _rises(table: LocalTable) -> Counter[str]:
     return totals
 
 
-def _move(table: LocalTable, clever: tuple[str, ...]) -> dict[str, Any]:
+class _RememberedOdds:
+    """Within a fight, the same action between the same sheets and effects is worked out once."""
+
+    def __init__(self, table: LocalTable) -> None:
+        self._table = table
+        self._rows: dict[bytes, Sequence[OddsRow]] = {}
+
+    def __call__(self, command: Mapping[str, Any]) -> Sequence[OddsRow]:
+        table = self._table
+        key = msgpack.encode(
+            [(name, self._likeness(value)) for name, value in command.items() if name != "turn"]
+        )
+        if key not in self._rows:
+            try:
+                self._rows[key] = odds(table.engine, table.state, GM, command, runs_max=_RUNS_MAX)
+            except Refusal:
+                self._rows[key] = ()  # Too costly to work out: the bot weighs its other attacks.
+        return self._rows[key]
+
+    def _likeness(self, value: object) -> object:
+        if isinstance(value, list):
+            return [self._likeness(item) for item in value]
+        combatant = self._table.game.combatants.get(value) if isinstance(value, str) else None
+        return (
+            value if combatant is None else (combatant.sheet, [effect.name for effect in combatant.effects])
+        )
+
+
+def _move(table: LocalTable, clever: tuple[str, ...], ask: AskOdds) -> dict[str, Any]:
     sight = table.sight()
     view, actions = sight.view(), legal_actions(sight)
     who = next((action.who for action in actions if action.who), None)
     if who is not None and table[who].side in clever:
-        ask = partial(odds, table.engine, table.state, sight.viewer, runs_max=_RUNS_MAX)
         move = choose_by_odds(view, actions, table.random, ask)
     else:
         move = bots.choose(view, actions, table.random)

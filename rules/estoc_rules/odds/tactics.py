@@ -6,12 +6,12 @@ from random import Random
 from typing import Any
 
 from estoc_protocol.actions import Action
-from estoc_protocol.errors import Refusal
 from estoc_protocol.reports import OddsRow
 from estoc_protocol.views import CombatantView, View
 from estoc_rules.table import bots
 
 AskOdds = Callable[[Mapping[str, Any]], Sequence[OddsRow]]
+"""Gives no row for a command whose odds cannot be had."""
 
 _TARGETS_MAX = 2
 """It looks only at the foes nearest to falling, which keeps a decision quick."""
@@ -55,14 +55,16 @@ def _weighed(
     foes = [combatants[who] for who in aim.among or combatants if combatants[who].side != actor.side]
     for foe in sorted((foe for foe in foes if foe.out is None), key=_life)[:_TARGETS_MAX]:
         aimed = command | {aim.name: foe.id if aim.kind == "combatant" else [foe.id]}
-        try:
-            rows = ask(aimed)
-        except Refusal:
-            continue  # Too costly to work out: it will weigh the other attacks.
-        for row in rows:
-            dealt = sum(min(wounds, _life(foe)) * Fraction(chance) for wounds, chance in row.wounds) / _life(
-                foe
-            )
+        for row in ask(aimed):
             taken = min(1.0, float(Fraction(row.mean_wounds_taken or 0)) / _life(actor))
-            worth = float(dealt + Fraction(row.down or 0) - _CAUTION * taken)
-            yield worth, aimed | {split: row.split} if split else aimed
+            yield (
+                _progress(row, _life(foe)) - _CAUTION * taken,
+                aimed | {split: row.split} if split else aimed,
+            )
+
+
+def _progress(row: OddsRow, life: int) -> float:
+    """The share of a foe's life that a blow takes on average, with as much again for felling it."""
+    return sum(
+        float(Fraction(chance)) * (wounds / life if wounds < life else 2) for wounds, chance in row.wounds
+    )
