@@ -50,12 +50,13 @@ def _weighed(
     if aim is None or (aim.min or 1) > 1:
         return
     actor = combatants[action.who or ""]
-    split = next((field.name for field in action.fields if field.kind == "split"), None)
+    split, most = next(((f.name, f.max or 0) for f in action.fields if f.kind == "split"), (None, 0))
     command = {key: value for key, value in bots.fill(view, action, random, habit=1).items() if key != split}
     foes = [combatants[who] for who in aim.among or combatants if combatants[who].side != actor.side]
     for foe in sorted((foe for foe in foes if foe.out is None), key=_life)[:_TARGETS_MAX]:
         aimed = command | {aim.name: foe.id if aim.kind == "combatant" else [foe.id]}
-        for row in ask(aimed):
+        # Remembered odds may date from when there was more to split.
+        for row in (row for row in ask(aimed) if (row.split or 0) <= most):
             taken = min(1.0, float(Fraction(row.mean_wounds_taken or 0)) / _life(actor))
             yield (
                 _progress(row, _life(foe)) - _CAUTION * taken,

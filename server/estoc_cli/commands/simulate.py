@@ -109,7 +109,8 @@ def _report(summary: Summary) -> Iterator[str]:
     histograms |= {f"Deaths among {side}": counts for side, counts in summary.deaths.items()}
     histograms |= {f"Points of {gauge} gained": counts for gauge, counts in summary.gauges.items()}
     for title, counts in histograms.items():
-        yield f"\n{title}: {sum(value * count for value, count in counts.items()) / summary.fights:.1f} on average"
+        mean = sum(value * count for value, count in counts.items()) / summary.fights
+        yield f"\n{title}: {mean:.1f} on average"
         yield from _bars(counts, summary.fights)
 
 
