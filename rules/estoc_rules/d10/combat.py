@@ -89,6 +89,8 @@ def _roll_pool(play: Play, who: str, target: str, what: str, terms: Terms, rerol
         # Anyone can count the dice, but a veiled Force and its lost columns would give the grids away.
         play.emit(Rolled(who, "pool", dice, terms, audience=audience))
         terms = ()
+    if rerolls:
+        play.emit(Happened("may_reroll", who, values={"count": min(rerolls, dice)}))
     successes = play.dice(who, what).successes(dice, success_at, rerolls=rerolls)
     play.emit(
         Tested(

@@ -9,6 +9,7 @@ from estoc_protocol.wire import Name
 from estoc_rules.d10 import styles
 from estoc_rules.d10.combat import POOL_MAX, fatigue_cost, on_guard, pool_terms, strike
 from estoc_rules.d10.grids import FATIGUE
+from estoc_rules.d10.health import FLED
 from estoc_rules.d10.sheet import Sheet
 from estoc_rules.d10.styles import Style
 from estoc_rules.table.gauges import set_out, set_stance
@@ -105,7 +106,7 @@ class Flee(Intent, frozen=True, tag="flee"):
     """Leave the fight."""
 
     def perform(self, play: Play, actor: Combatant) -> None:
-        set_out(play, actor.id, "fled")
+        set_out(play, actor.id, FLED)
 
 
 class Cower(Intent, frozen=True, tag="cower"):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from estoc_protocol.errors import Refusal
 from estoc_protocol.wire import Name
 from estoc_rules.d10.grids import gauges_of
-from estoc_rules.d10.health import Members, settle
+from estoc_rules.d10.health import COMA, DEAD, DYING, Members, settle
 from estoc_rules.d10.legality import xp_spent
 from estoc_rules.d10.sheet import (
     SCORE_MAX,
@@ -71,6 +71,9 @@ class SpendXp(Command, frozen=True, tag="spend_xp"):
         sheet: Sheet = combatant.sheet
         if play.game.fight is not None:
             raise Refusal("illegal", "XP is spent between fights")
+        if combatant.out in (DYING, COMA, DEAD):
+            # Or a point of Force, which adds to both grids, would do for care and rest.
+            raise Refusal("illegal", f"{combatant.name} is in no state to learn: {combatant.out}", "who")
         if sheet.xp is None:
             raise Refusal("illegal", f"{combatant.name} has no XP budget: the GM can award some", "who")
         raised, name, level = self._raised(sheet)

@@ -3,10 +3,19 @@
 from typing import Literal
 
 from estoc_protocol.wire import Name
+from estoc_rules.d10.calls import Adjustment, check_names
 from estoc_rules.d10.grids import FOLIE
-from estoc_rules.d10.health import FLEEING, FRENZIED, MAD, PASSING_MADNESS, end_passing_madness, settle
+from estoc_rules.d10.health import (
+    FLEEING,
+    FRENZIED,
+    MAD,
+    PASSING_MADNESS,
+    end_passing_madness,
+    living,
+    settle,
+)
 from estoc_rules.d10.sheet import Sides
-from estoc_rules.d10.trials import Adjustment, Trial, Wording, roll_trial
+from estoc_rules.d10.trials import Trial, roll_trial
 from estoc_rules.table.asides import Call
 from estoc_rules.table.effects import start_effect
 from estoc_rules.table.gauges import set_gauge
@@ -35,7 +44,7 @@ class CallFolie(Call, frozen=True, kw_only=True, tag="call_folie"):
     def decide(self, play: Play) -> None:
         if self.source:
             play.find(self.source, "source")
-        Wording(flaw=self.flaw).check([play.find(who, "members") for who in self.members])
+        check_names(Trial("volonte", flaw=self.flaw), living(play, self.members))
         super().decide(play)
 
     def step(self, play: Play, combatant: Combatant) -> Step:

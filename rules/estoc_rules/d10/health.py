@@ -1,5 +1,6 @@
 """Losing life, fatigue and one's mind; care and rest."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from msgspec import Meta
@@ -13,14 +14,23 @@ from estoc_rules.table.play import Play
 from estoc_rules.table.records import COMBATANTS_MAX, Id
 from estoc_rules.table.rolls import Happened
 from estoc_rules.table.roster import HandedOver
-from estoc_rules.table.state import Effect
+from estoc_rules.table.state import Combatant, Effect
 
-DYING, COMA, DEAD = "dying", "coma", "dead"
+DYING, COMA, DEAD, FLED = "dying", "coma", "dead", "fled"
 MAD, FLEEING, FRENZIED, STUNNED = "mad", "fleeing", "frenzied", "stunned"
 PASSING_MADNESS = "passing_madness"
 RECOVERY_MAX = 1000
 
 Members = Annotated[tuple[Id, ...], Meta(min_length=1, max_length=COMBATANTS_MAX)]
+
+
+def living(play: Play, ids: Iterable[str], path: str = "members") -> list[Combatant]:
+    """Those whom a command names, once each. It is refused if one is dead."""
+    combatants = [play.find(who, path) for who in dict.fromkeys(ids)]
+    for combatant in combatants:
+        if combatant.out == DEAD:
+            raise Refusal("illegal", f"{combatant.name} is dead", path)
+    return combatants
 
 
 def lose(play: Play, who: str, gauge: str, points: int) -> None:
@@ -71,10 +81,8 @@ class Recovery(Command, frozen=True):
     """With none, everything that was lost."""
 
     def restore(self, play: Play, gauge: str, story: str) -> None:
-        for who in dict.fromkeys(self.members):
-            combatant = play.find(who, "members")
-            if combatant.out == DEAD:
-                raise Refusal("illegal", f"{combatant.name} is dead", "members")
+        for combatant in living(play, self.members):
+            who = combatant.id
             full = next(grid.max for grid in gauges_of(combatant.sheet) if grid.name == gauge)
             play.emit(Happened(story, who))
             set_gauge(play, who, gauge, min(full, combatant.gauges[gauge] + (self.amount or full)))
@@ -89,7 +97,7 @@ class Care(Recovery, frozen=True, tag="care"):
 
 
 class Rest(Recovery, frozen=True, tag="rest"):
-    """Between fights, heal fatigue and let a passing madness pass."""
+    """Between fights, heal fatigue, let a passing madness pass, and bring back those who fled."""
 
     def decide(self, play: Play) -> None:
         if play.game.fight is not None:
@@ -97,3 +105,5 @@ class Rest(Recovery, frozen=True, tag="rest"):
         self.restore(play, FATIGUE, "rests")
         for who in self.members:
             end_passing_madness(play, who)
+            if play[who].out == FLED:
+                set_out(play, who, None)

@@ -50,17 +50,16 @@ def skill_points_left(sheet: Sheet, budget: int) -> int:
 
 
 def faults(sheet: Sheet) -> Iterator[Fault]:
-    too_high = f"it is at most {SCORE_MAX}"
-    yield from (Fault(name, too_high) for name in CHARACTERISTICS if sheet.innate(name) > SCORE_MAX)
+    """Each message holds the figure at fault, so that admitting a fault does not admit a worse one."""
+    for name in CHARACTERISTICS:
+        yield from _too_high(name, sheet.innate(name))
     for index, skill in enumerate(sheet.skills):
         path = f"skills[{index}]"
-        if skill.level > SCORE_MAX:
-            yield Fault(f"{path}.level", too_high)
+        yield from _too_high(f"{path}.level", skill.level)
         if folded(skill.name) in _WHOLE_FIELDS:
             yield Fault(f"{path}.name", f"{skill.name!r} is a whole field, too wide for one skill")
         for at, speciality in enumerate(skill.specialities):
-            if speciality.level > SCORE_MAX:
-                yield Fault(f"{path}.specialities[{at}].level", too_high)
+            yield from _too_high(f"{path}.specialities[{at}].level", speciality.level)
     for index, flaw in enumerate(sheet.flaws):
         if problem := _flaw_problem(sheet, flaw):
             yield Fault(f"flaws[{index}].level", problem)
@@ -68,16 +67,22 @@ def faults(sheet: Sheet) -> Iterator[Fault]:
         yield Fault("xp", f"the sheet costs {spent} XP, and its budget is {sheet.xp}")
 
 
+def _too_high(path: str, score: int) -> Iterator[Fault]:
+    if score > SCORE_MAX:
+        yield Fault(path, f"it is at most {SCORE_MAX}, not {score}")
+
+
 def _flaw_problem(sheet: Sheet, flaw: Flaw) -> str | None:
     characteristic = characteristic_named(flaw.characteristic)
     if characteristic is None:
-        return f"it is at worst -{SCORE_MAX}" if flaw.level < -SCORE_MAX else None
+        return f"it is at worst -{SCORE_MAX}, not {flaw.level}" if flaw.level < -SCORE_MAX else None
     score = sheet.innate(characteristic)
     if -flaw.level > score:
         return f"{flaw.name} {flaw.level} is above its characteristic, {characteristic} {score}"
     if -flaw.level not in (score // 2, score):
+        half, whole = -(score // 2), -score
         return (
-            f"a physical flaw is half of {characteristic} {score} ({-(score // 2)}) or all of it (-{score})"
+            f"{flaw.name} {flaw.level} is neither half of {characteristic} {score} ({half}) nor all ({whole})"
         )
     return None
 

@@ -6,6 +6,7 @@ from typing import Any
 from estoc_protocol.actions import Action
 from estoc_protocol.errors import Fault
 from estoc_rules.d10 import (
+    calls,
     catalogue,
     combat,
     deeds,
@@ -40,7 +41,7 @@ class D10(Ruleset):
     revision = 1
     sheet_type = Sheet
     options_type = D10Options
-    parts = parts_of(combat, deeds, experience, folie, health, trials)
+    parts = parts_of(calls, combat, deeds, experience, folie, health)
     gauge_names = (LIFE, FATIGUE, FOLIE)
     stats = (*CHARACTERISTICS, "initiative", "damage", "armour")
     states = (health.STUNNED, health.FLEEING, health.FRENZIED, health.MAD)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from estoc_protocol.actions import Action, Option
+from estoc_protocol.actions import Action, Field, Option
+from estoc_rules.d10.calls import ADJUSTMENT_MAX, CallTest, OpposedTest
 from estoc_rules.d10.experience import AWARD_MAX, AwardXp, SpendXp
 from estoc_rules.d10.folie import CallFolie, Sanction
 from estoc_rules.d10.health import RECOVERY_MAX, Care, Rest
 from estoc_rules.d10.sheet import CHARACTERISTICS, SCORE_MAX, Use
-from estoc_rules.d10.trials import ADJUSTMENT_MAX, LADDER, CallTest, Fit, OpposedTest
+from estoc_rules.d10.trials import LADDER, Fit
 from estoc_rules.table.menu import Menu
 
 
@@ -38,7 +39,8 @@ def tools(menu: Menu, is_gm: bool, in_fight: bool) -> Iterator[Action]:
 
 def _tests(menu: Menu) -> Iterator[Action]:
     members = menu.combatants("members")
-    die = menu.field("die", "choice", options=tuple(Option(n, f"d{n}") for n in LADDER), default=10)
+    ladder = tuple(Option(sides, f"d{sides}") for sides in LADDER)
+    die = Field("die", menu.label("difficulty"), "choice", options=ladder, default=10)
     circumstances = (
         menu.text("flaw", optional=True),
         menu.integer("modifier", -ADJUSTMENT_MAX, ADJUSTMENT_MAX, optional=True),
@@ -53,8 +55,15 @@ def _tests(menu: Menu) -> Iterator[Action]:
         *circumstances,
     )
     yield menu.action(CallTest, members, *wording)
-    against = menu.field("against", "json", optional=True)
-    yield menu.action(OpposedTest, menu.combatant("who"), menu.combatant("target"), *wording, against)
+    yield menu.action(
+        OpposedTest,
+        members,
+        menu.combatant("target"),
+        *wording,
+        menu.choice("target_characteristic", CHARACTERISTICS, optional=True),
+        *(menu.text(f"target_{name}", optional=True) for name in ("skill", "speciality", "flaw")),
+        menu.field("target_die", "choice", options=ladder, optional=True),
+    )
     sanction = menu.choice("sanction", get_args(Sanction), default="point")
     yield menu.action(
         CallFolie, members, die, sanction, menu.combatant("source", optional=True), *circumstances

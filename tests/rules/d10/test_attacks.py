@@ -72,6 +72,12 @@ def test_a_speciality_rerolls_failed_dice_once_and_adds_none(weapon, faces, succ
     assert (attack.score, attack.roll) == (4, successes)
 
 
+def test_the_narration_accounts_for_rerolled_dice():
+    table = against_a_dummy(SPECIALIST)
+    act(table, "attack", [1] * 6, weapon="Espadon")
+    assert "Une spécialité permet à Hero de relancer 2 dés ratés." in table.narration(lang="fr")
+
+
 def test_passing_the_limit_buys_two_dice_for_a_point_of_fatigue():
     table = against_a_dummy(FIGHTER)
     act(table, "attack", [1] * 7, push=True)
@@ -182,6 +188,6 @@ def test_a_veiled_attacker_shows_its_dice_but_not_its_force_or_its_columns():
             s.terms for line in table.change().narration(table.sight(seat).viewer, "en") for s in line.sums
         ]
 
-    assert sums("gm") == [(("Force", 3), ("Épée", 2), ("lost columns", -1))]
+    assert sums("gm") == [(("Force", 3), ("Épée", 2), ("for lost columns", -1))]
     assert sums("ann") == []
     assert [state.name for state in table.view("ann").combatants[0].states] == ["on_force"]

@@ -86,3 +86,27 @@ def test_xp_is_spent_between_fights_from_ones_own_budget_on_something():
         table.send({"type": "award_xp", "members": ["hero"], "amount": 9}, "ann")
     with pytest.raises(Refusal, match="between fights"):
         spend(begin(table), characteristic="force")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        {"type": "spend_xp", "characteristic": "force"},
+        {"type": "edit_sheet", "changes": {"force": 20}},
+        {"type": "edit_sheet", "changes": {"flaws": [{"name": "Fierté", "level": -30}]}},
+    ],
+)
+def test_an_admitted_fault_does_not_admit_a_worse_one(command):
+    table, sheet = table_of(), {"force": 11, "xp": 99, "flaws": [{"name": "Fierté", "level": -11}]}
+    entry = {"id": "hero", "name": "Hero", "owner": "ann", "sheet": sheet}
+    table.send({"type": "add", "entries": [entry], "admit": True})
+    spend(table, characteristic="psy")
+    with pytest.raises(Refusal) as refused:
+        table.send(command | {"who": "hero"}, "ann")
+    assert len(refused.value.faults) == 1
+
+
+@pytest.mark.parametrize("gauge", ["life", "fatigue"])
+def test_buying_force_raises_no_one_from_the_ground(gauge):
+    with pytest.raises(Refusal, match="no state to learn"):
+        spend(earning(1, {"force": 3, "agilite": 3}, gauges={"hero": {gauge: 0}}), characteristic="force")

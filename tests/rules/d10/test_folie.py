@@ -94,11 +94,13 @@ def test_a_phobia_counts_if_the_gm_names_it():
         horrify(table, 1, flaw="Vertige")
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_the_demo_shows_folie_and_leaves_the_heroes_playable(seed):
-    table, demo = LocalTable("d10", seed=seed), next(iter(RULESET.samples.values()))
+@pytest.mark.parametrize(("face", "folie"), [(1, [0, 1, 0, 0]), (10, [1, 1, 1, 1])])
+def test_the_demo_shows_folie_on_the_best_dice_and_maddens_no_one_for_good_on_bad_ones(face, folie):
+    table, demo = LocalTable("d10"), next(iter(RULESET.samples.values()))
     table.add(*demo.entries)
     for command in demo.commands:
-        table.send(command)
-    assert any(combatant.gauges["folie"] for combatant in table.game.everyone())
-    assert not any(combatant.has("mad") for combatant in table.game.everyone())
+        table.send(command, dice=[face] * len(command["members"]))
+    heroes = [combatant for combatant in table.game.everyone() if combatant.side == "heroes"]
+    assert [hero.gauges["folie"] for hero in heroes] == folie
+    assert table["maelle"].has("frenzied")
+    assert not any(hero.has("mad") for hero in heroes)

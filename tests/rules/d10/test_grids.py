@@ -75,13 +75,3 @@ def test_a_poison_wounds_and_tires_through_armour():
     act(table, "wait")
     act(table, "wait", [3], who="foe")
     assert grids(table, "hero") == (13, 5)
-
-
-def test_wounds_and_folie_carry_over_to_the_next_fight():
-    table = duel({}, {})
-    table.send({"type": "call_folie", "members": ["foe"]}, dice=[10])
-    act(table, "attack", [9, 9, 1, 1, 1])
-    table.send({"type": "end_fight"})
-    table.send({"type": "start_fight"})
-    assert table["foe"].gauges == {"life": 14, "fatigue": 6, "folie": 1}
-    assert table["foe"].stance is None

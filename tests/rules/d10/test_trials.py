@@ -125,41 +125,15 @@ def test_a_badly_worded_test_names_its_field(wording, path):
     assert refused.value.path == path
 
 
-@pytest.mark.parametrize(
-    ("faces", "verdict"),
-    [
-        ([3, 1], "Hero prevails over Foe."),
-        ([6, 1], "Foe prevails over Hero."),
-        ([10, 7], "Hero prevails over Foe."),
-        ([5, 1], "Hero and Foe tie: things stay as they are."),
-    ],
-)
-def test_the_most_degrees_of_success_or_the_fewest_of_failure_win(faces, verdict):
-    table = table_of(hero={"force": 4}, foe={"force": 2})
-    table.send(
-        {"type": "opposed_test", "who": "hero", "target": "foe", "characteristic": "force"}, dice=faces
-    )
-    assert table.narration()[-1] == verdict
+def test_a_flaw_may_be_tested_as_the_negative_skill_that_it_is_and_counts_once():
+    table = table_of(hero={"volonte": 5, "flaws": [{"name": "Lâcheté", "level": -3}]})
+    assert call(table, 1, characteristic="volonte", skill="lachete").score == 2
+    assert call(table, 1, characteristic="volonte", skill="lachete", flaw="lachete").score == 2
 
 
-def test_the_two_sides_may_roll_different_tests():
-    command = {"type": "opposed_test", "who": "hero", "target": "foe", "skill": "Forge"}
-    events = table_of(hero=SEVEN, foe=RIDER).send(
-        command | {"against": {"skill": "Équitation", "die": 6}}, dice=[2, 2]
-    )
-    assert [(roll.score, roll.dice[0].sides) for roll in rolls_in(events)] == [(7, 10), (4, 6)]
-
-
-def test_agilite_three_and_a_four_give_an_initiative_of_two():
-    table = table_of(hero={"agilite": 3}, foe={"agilite": 1})
-    table.send({"type": "start_fight"}, dice=[4, 9])
-    assert [(place.id, place.initiative) for place in table.view().order] == [("hero", 2), ("foe", -7)]
-
-
-def test_initiative_is_rolled_once_and_ties_go_by_agilite_then_entry():
-    table = table_of(hero={"agilite": 2}, foe={"agilite": 2}, quick={"agilite": 3, "initiative_die": 6})
-    events = table.send({"type": "start_fight"}, dice=[1, 1, 3])
-    assert [die.sides for event in events for die in event.dice] == [10, 10, 6]
-    for who in ("quick", "hero", "foe"):
-        table.send({"type": "wait", "who": who}, dice=[])
-    assert (table.game.fight.round, table.game.fight.active) == (2, "quick")
+@pytest.mark.parametrize("kind", ["call_test", "call_folie"])
+def test_the_dead_take_no_test(kind):
+    table = table_of(hero={})
+    table.send({"type": "set_out", "who": "hero", "how": "dead"})
+    with pytest.raises(Refusal, match="Hero is dead"):
+        table.send({"type": kind, "members": ["hero"]})

@@ -1,0 +1,43 @@
+from estoc_server.history.audit import audit_lines
+from tests.long.fights import set_up
+from tests.rules.d10.scenes import act, duel
+
+
+def test_wounds_and_folie_carry_over_to_the_next_fight_and_kept_dice_do_not():
+    table = duel({}, {})
+    table.send({"type": "call_folie", "members": ["foe"]}, dice=[10])
+    act(table, "attack", [9, 9, 1, 1, 1])
+    table.send({"type": "end_fight"})
+    table.send({"type": "start_fight"}, dice=[1, 1])
+    assert table["foe"].gauges == {"life": 14, "fatigue": 6, "folie": 1}
+    assert table["foe"].stance is None
+
+
+def test_one_who_fled_is_back_after_a_rest():
+    table = duel({}, {})
+    act(table, "flee")
+    table.send({"type": "rest", "members": ["hero"]})
+    table.send({"type": "start_fight"})
+    assert table.game.fight.active == "hero"
+
+
+def test_an_evening_of_two_fights_with_all_that_comes_between_audits():
+    table, party = set_up("d10", "crypt", seed=1), ["aldric", "maelle", "soren", "ysolde"]
+    table.send({"type": "start_fight"})
+    table.play_on()
+    folie = [table[who].gauges["folie"] for who in party]
+    for who in table.game.roster[len(party) :]:
+        table.send({"type": "remove", "who": who})
+    for kind, more in [("care", {"amount": 1}), ("rest", {}), ("award_xp", {"amount": 1})]:
+        table.send({"type": kind, "members": party, **more})
+    table.send({"type": "spend_xp", "who": "aldric", "skill": "Survie", "points": 2}, "ann")
+    life = [table[who].gauges["life"] for who in party]
+    table.add({"id": "troll", "stock": "troll"})
+    table.send({"type": "opposed_test", "members": party, "target": "troll", "characteristic": "Per"})
+    table.send({"type": "start_fight"})
+    assert [table[who].gauges["folie"] for who in party] == folie
+    assert min(table[who].gauges["life"] for who in party) <= min(life) < 16
+    table.play_on()
+    table.send({"type": "close"})
+    assert table.game.fight is None
+    assert audit_lines(table.lines).verdict == "sound"
