@@ -3,7 +3,7 @@
 import asyncio
 import os
 import threading
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Mapping, Sequence
 from functools import partial, wraps
 from ssl import SSLContext
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
@@ -111,6 +111,7 @@ class BlockingTable(BlockingSession):
     def __getattr__(self, name: str) -> Any:
         return getattr(self._table, name)
 
+    take = _blocking(Table.take)
     leave = _blocking(Table.leave)
 
     def until(self, condition: Callable[[], object], timeout_seconds: float | None = None) -> None:
@@ -132,7 +133,7 @@ class BlockingClient(_Twin[Client]):
 
     def __init__(
         self,
-        url: str,
+        url: str | Sequence[str],
         token: str | Callable[[], str] | None = None,
         *,
         lang: Lang = "en",

@@ -16,6 +16,7 @@ from estoc_protocol import wire
 from estoc_protocol.errors import Refusal
 
 FRAME_BYTES_MAX = 64 * 2**20
+SILENCE_SECONDS = 10
 
 _ANY_MESSAGE: Any = Union[tuple(wire.Message.__subclasses__())]  # noqa: UP007 - built at run time
 _decode: Callable[[bytes], wire.Message] = json.Decoder(_ANY_MESSAGE).decode
@@ -55,6 +56,9 @@ class Channel:
                 subprotocols=[Subprotocol(wire.SUBPROTOCOL)],
                 compression=None,
                 max_size=FRAME_BYTES_MAX,
+                open_timeout=SILENCE_SECONDS,
+                ping_interval=SILENCE_SECONDS,
+                ping_timeout=SILENCE_SECONDS,
                 close_timeout=2,
                 proxy=None if urlsplit(url).hostname in _LOOPBACK else True,
                 **options,

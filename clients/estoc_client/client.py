@@ -1,7 +1,7 @@
 """The async client: one connection, and any number of sessions on it."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Mapping
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from secrets import token_hex
 from ssl import SSLContext
 from typing import Any, Self
@@ -58,27 +58,30 @@ class _Switchboard:
 class Client:
     """Use it as `async with Client(link) as client`.
 
-    `token` stands in for the link's. If it is a function, it is called for each new connection, so
-    tokens may be short-lived. A request is sent again until `patience_seconds` have passed, and then
-    raises a `Refusal`: `outcome_unknown` if it may have been carried out, else `unavailable`.
+    Given the addresses of several nodes, it goes on to the next whenever one fails. `token` stands in for
+    the first link's. If it is a function, it is called for each new connection, so tokens may be
+    short-lived. A request is sent again until `patience_seconds` have passed, and then raises a
+    `Refusal`: `outcome_unknown` if it may have been carried out, else `unavailable`.
     """
 
     def __init__(
         self,
-        url: str,
+        url: str | Sequence[str],
         token: str | Callable[[], str] | None = None,
         *,
         lang: Lang = "en",
         patience_seconds: float | None = 60,
         ssl: SSLContext | None = None,
     ) -> None:
-        self._link = read_link(url)
+        links = [read_link(each) for each in ([url] if isinstance(url, str) else url or [""])]
+        self._link = links[0]
         given = token or self._link.token
         if given is None:
             raise Refusal("unauthenticated", "the link has no token: it should end with #token=...", "url")
         mint = given if callable(given) else lambda: given
         self._board = _Switchboard()
-        self._connection = Connection(self._link.socket_url, mint, lang, ssl, patience_seconds, self._board)
+        urls = [link.socket_url for link in links]
+        self._connection = Connection(urls, mint, lang, ssl, patience_seconds, self._board)
         self._ask = self._connection.ask
 
     async def __aenter__(self) -> Self:

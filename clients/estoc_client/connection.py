@@ -1,12 +1,13 @@
 """A connection that outlives its sockets: it reconnects, and asks again what was not answered."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from random import uniform
 from ssl import SSLContext
 from typing import Protocol, TypeVar
 
-from estoc_client.channel import Channel, Dropped, new_id
+from estoc_client.channel import SILENCE_SECONDS, Channel, Dropped, new_id
 from estoc_protocol import wire
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Lang
@@ -50,7 +51,7 @@ def _safe_twice(request: wire.Request) -> bool:
 class Connection:
     def __init__(
         self,
-        url: str,
+        urls: Sequence[str],
         token: Callable[[], str],
         lang: Lang,
         ssl: SSLContext | None,
@@ -59,7 +60,8 @@ class Connection:
     ) -> None:
         self.patience_seconds = patience_seconds
         self.welcome: wire.Welcome | None = None
-        self._url = url
+        self._urls = deque(urls)
+        """The one in use comes first."""
         self._token = token
         self._lang: Lang = lang
         self._ssl = ssl
@@ -75,11 +77,17 @@ class Connection:
         return self._channel is not None
 
     async def open(self) -> None:
-        """The first attempt is the only one: a wrong address should fail, not hang."""
-        try:
-            channel = await self._greeted()
-        except Dropped as dropped:
-            raise Refusal("unavailable", str(dropped)) from None
+        """Each address is tried only once: a wrong one should fail, not hang."""
+        causes = []
+        for _ in range(len(self._urls)):
+            try:
+                channel = await self._greeted()
+                break
+            except Dropped as dropped:
+                causes.append(str(dropped))
+                self._urls.rotate(-1)
+        else:
+            raise Refusal("unavailable", "; ".join(causes))
         self._end, self._channel = None, channel
         self._settled.set()
         self._keeper = asyncio.create_task(self._keep(channel))
@@ -133,14 +141,14 @@ class Connection:
         raise Refusal("unavailable", cause)
 
     async def _greeted(self) -> Channel:
-        channel = await Channel.open(self._url, self._ssl, self._owner.hear)
+        channel = await Channel.open(self._urls[0], self._ssl, self._owner.hear)
         try:
-            async with asyncio.timeout(10):
+            async with asyncio.timeout(SILENCE_SECONDS):
                 welcome = await channel.ask(wire.Hello(new_id(), self._token(), self._lang))
         except BaseException as error:
             await channel.close()
             if isinstance(error, TimeoutError):
-                raise Dropped(f"{self._url} does not answer as Estoc does") from None
+                raise Dropped(f"{self._urls[0]} does not answer as Estoc does") from None
             raise
         assert isinstance(welcome, wire.Welcome)
         self.welcome = welcome
@@ -168,6 +176,7 @@ class Connection:
         waits = delays()
         while True:
             await asyncio.sleep(next(waits))
+            self._urls.rotate(-1)
             try:
                 return await self._greeted()
             except Dropped:

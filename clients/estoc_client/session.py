@@ -15,10 +15,6 @@ Command = Mapping[str, Any] | Struct
 """Plain data, or one of a ruleset's typed commands."""
 
 
-def _plain(command: Command) -> dict[str, Any]:
-    return dict(to_builtins(command) if isinstance(command, Struct) else command)
-
-
 class Session:
     """A session that is not followed. Each method raises the server's `Refusal`."""
 
@@ -29,7 +25,7 @@ class Session:
 
     async def send(self, command: Command, *, seat: str | None = None, id: str | None = None) -> wire.Update:
         """Play a command, for `seat` if this is a service. One `id` is never carried out twice."""
-        return await self._commit(wire.Submit(id or new_id(), self.id, _plain(command), seat))
+        return await self._commit(wire.Submit(id or new_id(), self.id, self._plain(command), seat))
 
     async def invite(
         self, seat: str, role: Role = "player", *, name: str | None = None, ttl_seconds: int = 30 * 86400
@@ -63,7 +59,7 @@ class Session:
 
     async def odds(self, command: Command, *, seat: str | None = None) -> tuple[OddsRow, ...]:
         """The exact odds of an action. Leave its split out to get a row for each."""
-        return (await self._ask(wire.AskOdds(new_id(), self.id, _plain(command), seat), wire.Odds)).rows
+        return (await self._ask(wire.AskOdds(new_id(), self.id, self._plain(command), seat), wire.Odds)).rows
 
     async def audit(self, head: str | None = None) -> AuditReport:
         """The server's own audit. To trust no one, run `estoc audit` on an export."""
@@ -81,6 +77,9 @@ class Session:
         self, format: Literal["json", "yaml", "csv", "xlsx"] = "yaml", members: Iterable[str] = ()
     ) -> wire.File:
         return await self._ask(wire.ExportRoster(new_id(), self.id, format, tuple(members)), wire.File)
+
+    def _plain(self, command: Command) -> dict[str, Any]:
+        return dict(to_builtins(command) if isinstance(command, Struct) else command)
 
     async def _commit(self, request: wire.Submit | wire.ImportRoster) -> wire.Update:
         return await self._ask(request, wire.Update)

@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 from weakref import WeakSet
 
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 from estoc_client.channel import Dropped, new_id, refusal_of
 from estoc_client.connection import PASSING, Connection, delays
 from estoc_client.notices import Ended, Feed, LostTail, News, Notice, Offline
-from estoc_client.session import Session
+from estoc_client.session import Command, Session
 from estoc_protocol import wire
 from estoc_protocol.actions import Action
 from estoc_protocol.errors import Refusal
@@ -70,6 +71,11 @@ class Table(Session):
         """The actions among which the fight is waiting for this seat to choose."""
         return tuple(action for action in self.actions if action.awaited)
 
+    async def take(self, action: Action, /, **values: Any) -> wire.Update:
+        """Play one of `actions` or `tools`. A field that is given no value takes its default."""
+        usual = {f.name: f.default for f in action.fields if f.default is not None and not f.optional}
+        return await self.send(action.command | usual | values)
+
     def feed(self) -> Feed:
         """The notices from now on, for `async for`."""
         feed = Feed()
@@ -95,6 +101,15 @@ class Table(Session):
             if self._connection.online:
                 with suppress(Dropped, Refusal):
                     await (await self._connection.channel()).ask(wire.Leave(new_id(), self.id))
+
+    def _plain(self, command: Command) -> dict[str, Any]:
+        """An action that names no turn is for the one that this mirror shows."""
+        plain = super()._plain(command)
+        if not plain.get("turn"):
+            for action in self.actions:
+                if "turn" in action.command and action.command["type"] == plain.get("type"):
+                    return plain | {"turn": action.command["turn"]}
+        return plain
 
     async def _commit(self, request: wire.Submit | wire.ImportRoster) -> wire.Update:
         losses = len(self.lost)

@@ -67,7 +67,9 @@ def _remarks(view: View, combatant: CombatantView, say: Words) -> Text:
     labels = [state.label for state in combatant.states]
     labels += [e.label + (f" ({e.rounds_left})" if e.rounds_left else "") for e in combatant.effects]
     remarks += [plain(label, "yellow") for label in dict.fromkeys(labels)]
-    remarks += [plain(f"→ {d.text}", "dim") for d in view.declarations if d.who == combatant.id]
+    remarks += [
+        plain(f"→ {d.text}", "dim") for d in view.declarations if d.who == combatant.id and not combatant.out
+    ]
     return Text(" · ", no_wrap=True, overflow="ellipsis").join(remarks)
 
 

@@ -33,13 +33,23 @@ async def _asked(screen: Screen, question: Question, read: Callable[[str], V], c
             question.complaint, question.typed = complaint, ""
 
 
-async def pick(screen: Screen, title: str, choices: Choices[V], start: int = 0, urgent: bool = False) -> V:
-    def read(text: str) -> V:
-        (number,) = _integers(text, 1, len(choices))
-        return choices[number - 1][0]
+async def chosen(screen: Screen, question: Question, values: Sequence[V]) -> V:
+    """The value of the row that the user takes."""
 
-    question = Question(title, [row for _, row in choices], cursor=start, urgent=urgent)
+    def read(text: str) -> V:
+        (number,) = _integers(text, 1, len(values))
+        return values[number - 1]
+
     return await _asked(screen, question, read, screen.say("pick_one"))
+
+
+def question_of(title: str, choices: Choices[Any], usual: object = None) -> Question:
+    cursor = next((index for index, (value, _) in enumerate(choices) if value == usual), 0)
+    return Question(title, [row for _, row in choices], cursor=cursor)
+
+
+async def pick(screen: Screen, title: str, choices: Choices[V]) -> V:
+    return await chosen(screen, Question(title, [row for _, row in choices]), [value for value, _ in choices])
 
 
 def choices_of(screen: Screen, view: View, field: Field) -> list[tuple[Any, Row]]:
@@ -71,14 +81,11 @@ async def ask_field(screen: Screen, view: View, field: Field, title: str) -> Any
     if field.kind in ("choices", "combatants"):
         return await _several(screen, field, choices, title)
     if field.optional and field.default is None:
-        choices.insert(0, (None, Row(screen.say("skip"))))
+        choices.insert(0, (None, Row(screen.say("gm" if field.name == "owner" else "skip"))))
     if not choices:
         screen.tell(screen.say("nothing_to_pick", field.label), "red")
         raise Back
-    if len(choices) == 1 and field.among is not None:
-        return choices[0][0]
-    values = [value for value, _ in choices]
-    return await pick(screen, title, choices, values.index(field.default) if field.default in values else 0)
+    return await chosen(screen, question_of(title, choices, field.default), [value for value, _ in choices])
 
 
 async def _several(screen: Screen, field: Field, choices: Choices[Any], title: str) -> list[Any] | None:
@@ -116,7 +123,7 @@ async def _typed(screen: Screen, field: Field, title: str) -> Any:
         case "text":
             expected = screen.say("text", top)
         case "faces":
-            expected = screen.say("faces", field.count or "n", low, top)
+            expected = screen.say("faces", field.count or "n", top)
         case "point" | "json":
             expected = screen.say(field.kind)
         case _:
@@ -130,7 +137,8 @@ async def _typed(screen: Screen, field: Field, title: str) -> Any:
     if field.default is not None:
         hint = f"{expected}; {screen.say('usual', json.encode(field.default).decode())}"
     else:
-        hint = f"{expected}; {screen.say('optional')}" if field.optional else expected
+        empty = screen.say("server_rolls" if field.kind == "faces" else "optional")
+        hint = f"{expected}; {empty}" if field.optional else expected
     return await _asked(screen, Question(title, hint=hint), read, screen.say("expected", expected))
 
 

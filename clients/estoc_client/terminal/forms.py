@@ -1,98 +1,94 @@
 """Fills in an action, field by field, into a command."""
 
-import asyncio
-from fractions import Fraction
+from contextlib import suppress
 from typing import Any
 
 from msgspec import json
 
 from estoc_client.table import Table
 from estoc_client.terminal.board import name_of
-from estoc_client.terminal.fields import ask_field, choices_of, pick
-from estoc_client.terminal.questions import Row
+from estoc_client.terminal.fields import ask_field, choices_of, pick, question_of
+from estoc_client.terminal.odds import pick_split, pick_target
+from estoc_client.terminal.questions import Back, Row
 from estoc_client.terminal.screens import Screen
-from estoc_client.terminal.words import Words
 from estoc_protocol.actions import Action, Field
-from estoc_protocol.errors import Refusal
-from estoc_protocol.reports import OddsRow
 
-ODDS_SECONDS_MAX = 6
 SPLITS_LISTED_MAX = 30
 
 
-async def filled(screen: Screen, table: Table, action: Action) -> dict[str, Any]:
-    """Asks what is needed, then offers what is optional. A split comes last, as its odds need the rest."""
-    command = dict(action.command)
-    optional = [field for field in action.fields if field.optional and field.kind != "split"]
-    offered = optional if len(optional) > 1 else []
-    for field in sorted(action.fields, key=lambda field: field.kind == "split"):
-        if field not in offered:
-            await _fill(screen, table, action, field, command)
-    # A tool with no field, such as a disclosure, is too final for one stray key.
-    while offered or (not action.fields and action in table.tools):
-        choices = [(field, Row(field.label, _shown(screen, table, field, command))) for field in offered]
-        chosen = await pick(screen, action.label, [(None, Row(screen.say("send"))), *choices])
-        if chosen is None:
-            break
-        await _fill(screen, table, action, chosen, command)
-    return command
+class Form:
+    def __init__(self, screen: Screen, table: Table, action: Action) -> None:
+        self._screen = screen
+        self._table = table
+        self._action = action
+        self._command = dict(action.command)
 
+    async def filled(self) -> dict[str, Any]:
+        """Asks what is needed, then offers what is optional. Going back from the start raises `Back`."""
+        fields = self._action.fields
+        optional = [field for field in fields if field.optional and field.kind != "split"]
+        offered = optional if len(optional) > 1 else []
+        # A split comes last, as its odds need the rest.
+        steps = sorted((f for f in fields if f not in offered), key=lambda field: field.kind == "split")
+        steps = [field for field in steps if not self._settles_itself(field)]
+        at = 0
+        while at <= len(steps):
+            try:
+                await (self._fill(steps[at]) if at < len(steps) else self._offer(offered))
+                at += 1
+            except Back:
+                if (at := at - 1) < 0:
+                    raise
+        return self._command
 
-async def _fill(screen: Screen, table: Table, action: Action, field: Field, command: dict[str, Any]) -> None:
-    who = name_of(table.view, action.who) if action.who else ""
-    title = " · ".join(filter(None, ("" if who in action.label else who, action.label, field.label)))
-    if field.kind == "split" and (field.max or 0) - (field.min or 0) < SPLITS_LISTED_MAX:
-        value = await _split(screen, table, field, title, command)
-    else:
-        value = await ask_field(screen, table.view, field, title)
-    if value is None:
-        command.pop(field.name, None)
-    else:
-        command[field.name] = value
+    def _settles_itself(self, field: Field) -> bool:
+        if field.kind == "split" and field.min == field.max:
+            self._command[field.name] = field.min
+        elif field.kind == "combatant" and field.among and len(field.among) == 1 and not field.optional:
+            self._command[field.name] = field.among[0]
+        else:
+            return False
+        return True
 
+    async def _offer(self, fields: list[Field]) -> None:
+        screen, action = self._screen, self._action
+        # A tool with no field, such as a disclosure, is too final for one stray key.
+        while fields or (not action.fields and action in self._table.tools):
+            choices = [(field, Row(field.label, self._shown(field))) for field in fields]
+            field = await pick(screen, action.label, [(None, Row(screen.say("send"))), *choices])
+            if field is None:
+                return
+            with suppress(Back):
+                await self._fill(field)
 
-def _shown(screen: Screen, table: Table, field: Field, command: dict[str, Any]) -> str:
-    value = command.get(field.name, field.default)
-    if value is None or field.kind == "text":
-        return value or ""
-    known = choices_of(screen, table.view, field)
-    return ", ".join(
-        next((row.label for option, row in known if option == item), json.encode(item).decode())
-        for item in (value if isinstance(value, list) else [value])
-    )
+    async def _fill(self, field: Field) -> None:
+        value = await self._asked(field)
+        if value is None:
+            self._command.pop(field.name, None)
+        else:
+            self._command[field.name] = value
 
+    async def _asked(self, field: Field) -> Any:
+        screen, table, action = self._screen, self._table, self._action
+        who = name_of(table.view, action.who) if action.who else ""
+        parts = (action.label,) if "prompt" in action.command else (who, action.label, field.label)
+        title = " · ".join(filter(None, parts))
+        if field.kind == "split" and (field.max or 0) - (field.min or 0) < SPLITS_LISTED_MAX:
+            return await pick_split(screen, table, field, title, self._command)
+        splits = any(other.kind == "split" and other.min != other.max for other in action.fields)
+        if field.kind == "combatant" and action.who and field.among and not (field.optional or splits):
+            choices = choices_of(screen, table.view, field)
+            usual = {f.name: f.default for f in action.fields if f.default is not None} | self._command
+            question = question_of(title, choices, field.default)
+            return await pick_target(screen, table, field, question, [id for id, _ in choices], usual)
+        return await ask_field(screen, table.view, field, title)
 
-async def _split(screen: Screen, table: Table, field: Field, title: str, command: dict[str, Any]) -> int:
-    values = range(field.min or 0, (field.max or 0) + 1)
-    if len(values) == 1:
-        return values[0]
-    odds = await _odds(screen, table, command)
-    for note in dict.fromkeys(note for row in odds for note in row.notes):
-        screen.tell(note, "dim italic")
-    notes = {row.split: odds_in_words(row, screen.say) for row in odds}
-    choices = [
-        (n, Row(f"{n} / {values[-1] - n}" if field.rest else str(n), notes.get(n, ""))) for n in values
-    ]
-    title = f"{title} / {field.rest}" if field.rest else title
-    return await pick(screen, title, choices, values.index(field.default) if field.default in values else 0)
-
-
-async def _odds(screen: Screen, table: Table, command: dict[str, Any]) -> tuple[OddsRow, ...]:
-    """The choice can be made without them, so a refusal or a long wait is no failure."""
-    screen.status = screen.say("thinking")
-    screen.refresh()
-    try:
-        return await asyncio.wait_for(table.odds(command), ODDS_SECONDS_MAX)
-    except (Refusal, TimeoutError):
-        return ()
-    finally:
-        screen.status = ""
-
-
-def odds_in_words(row: OddsRow, say: Words) -> str:
-    figures = []
-    for name in ("success", "through", "mean_wounds", "down", "mean_wounds_taken"):
-        if (exact := getattr(row, name)) is not None:
-            value = float(Fraction(exact))
-            figures.append(say(name, f"{value:4.1f}" if name.startswith("mean") else f"{value:4.0%}"))
-    return "  ".join(figures)
+    def _shown(self, field: Field) -> str:
+        value = self._command.get(field.name, field.default)
+        if value is None or field.kind == "text":
+            return value or ""
+        known = choices_of(self._screen, self._table.view, field)
+        return ", ".join(
+            next((row.label for option, row in known if option == item), json.encode(item).decode())
+            for item in (value if isinstance(value, list) else [value])
+        )

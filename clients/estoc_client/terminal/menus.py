@@ -1,26 +1,23 @@
 """The menu of a seat: its legal actions, its tools, and what the terminal can do besides."""
 
 import asyncio
-import re
-import shlex
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from estoc_client.table import Table
-from estoc_client.terminal.board import name_of, sheet
-from estoc_client.terminal.fields import ask_field, pick
-from estoc_client.terminal.forms import filled
-from estoc_client.terminal.questions import Back, Row
-from estoc_client.terminal.screens import LineScreen, Screen
-from estoc_protocol.actions import Action, Field
+from estoc_client.terminal import chores
+from estoc_client.terminal.board import name_of
+from estoc_client.terminal.fields import chosen, pick
+from estoc_client.terminal.forms import Form
+from estoc_client.terminal.questions import Back, Question, Row
+from estoc_client.terminal.screens import Screen
+from estoc_protocol.actions import Action
 from estoc_protocol.errors import Refusal
-from estoc_protocol.text import folded
-from estoc_protocol.views import Role
 
-Entry = tuple[Callable[[], Awaitable[None]] | None, Row]
+Task = Callable[[], Awaitable[None]]
+Entry = tuple[Task | None, Row]
 
 
 class Overtaken(Exception):
@@ -33,16 +30,19 @@ class Menus:
         self._say = screen.say
         self._table = table
         self._address = address
+        self._unanswered: Question | None = None
+        self._was_awaited = False
+        self._declined: Action | None = None
+        """The prompt that the user has stepped back from."""
 
     async def run(self) -> None:
         """Until the user quits."""
         while True:
             try:
                 with suppress(Back, Overtaken):
-                    chosen = await self._main_choice()
-                    if chosen is None:
+                    if (task := await self._next_task()) is None:
                         return
-                    await chosen()
+                    await task()
             except (Refusal, OSError) as error:
                 if self._table.ended is not None:
                     raise
@@ -61,22 +61,36 @@ class Menus:
         watching.result()
         raise Overtaken
 
+    async def _next_task(self) -> Any:
+        table, screen = self._table, self._screen
+        if table.awaited and not self._was_awaited:
+            screen.console.bell()
+        self._was_awaited = bool(table.awaited)
+        if not screen.redraws:
+            screen.console.print(screen.board(None))
+        match table.awaited:
+            case (only,) if "prompt" in only.command and only != self._declined:
+                self._declined = only
+                return partial(self._take, only)
+        return await self._main_choice()
+
     async def _main_choice(self) -> Any:
-        table, title, entries = self._table, self._title(), self._entries()
-        actions, rows = table.actions, [row for _, row in entries]
-        if isinstance(self._screen, LineScreen):
-            self._screen.console.print(self._screen.board(None))
-
-        def outdated() -> bool:
-            return (table.actions, self._title(), [row for _, row in self._entries()]) != (
-                actions,
-                title,
-                rows,
-            )
-
+        table, offer = self._table, self._offer()
+        tasks, rows = zip(*self._entries(), strict=True)
         # A stray Enter must not play for someone else.
         start = 0 if table.awaited or table.view.turn.phase == "idle" else len(self._action_entries())
-        return await self._unless(outdated, pick(self._screen, title, entries, start, bool(table.awaited)))
+        question = Question(self._title(), rows, cursor=start, urgent=bool(table.awaited))
+        if self._unanswered is not None:
+            question.carry_on(self._unanswered)
+        self._unanswered = None
+        try:
+            return await self._unless(lambda: self._offer() != offer, chosen(self._screen, question, tasks))
+        except Overtaken:
+            self._unanswered = question
+            raise
+
+    def _offer(self) -> object:
+        return self._table.actions, self._title(), [row for _, row in self._entries()]
 
     def _title(self) -> str:
         view, awaited = self._table.view, self._table.awaited
@@ -87,12 +101,15 @@ class Menus:
         return self._say("waiting", others) if others else self._say("nothing_due")
 
     def _entries(self) -> list[Entry]:
-        table = self._table
-        extras = [
+        screen, table = self._screen, self._table
+        runs_it = table.role == "gm" and not (table.view.table.closed or table.read_only)
+        extras: list[tuple[str, object, Task | None]] = [
             ("tools", table.tools, lambda: self._choose(self._say("tools"), table.tools)),
-            ("sheets", table.view.sheets, self._read_sheet),
-            ("invite", table.role == "gm", self._invite),
-            ("save", True, self._save),
+            ("sheets", table.view.sheets, partial(chores.read_sheet, screen, table)),
+            ("invite", table.role == "gm", partial(chores.invite, screen, table, self._address)),
+            ("import", runs_it, partial(chores.import_roster, screen, table)),
+            ("export", table.view.sheets, partial(chores.export_roster, screen, table)),
+            ("save", True, partial(chores.save_log, screen, table)),
             ("quit", True, None),
         ]
         return self._action_entries() + [(do, Row(self._say(key))) for key, shown, do in extras if shown]
@@ -122,7 +139,7 @@ class Menus:
         return any(action.command == other.command for other in (*self._table.actions, *self._table.tools))
 
     async def _take(self, action: Action) -> None:
-        filling = filled(self._screen, self._table, action)
+        filling = Form(self._screen, self._table, action).filled()
         try:
             command = await self._unless(lambda: not self._stands(action), filling)
         except Overtaken:
@@ -130,26 +147,3 @@ class Menus:
         else:
             self._screen.refresh()
             await self._table.send(command)
-
-    async def _read_sheet(self) -> None:
-        view = self._table.view
-        bearers = {combatant.id: combatant for combatant in view.combatants}
-        choices = [(shown, Row(bearers[shown.id].name)) for shown in view.sheets]
-        shown = await pick(self._screen, self._say("sheets"), choices)
-        self._screen.console.print(sheet(bearers[shown.id], shown))
-
-    async def _invite(self) -> None:
-        screen, view = self._screen, self._table.view
-        name = await ask_field(screen, view, Field("name", "", "text", max=60), self._say("name"))
-        roles: tuple[Role, ...] = ("player", "spectator", "gm")
-        role = await pick(screen, self._say("role"), [(role, Row(self._say(role))) for role in roles])
-        seat = re.sub(r"[^a-z0-9]+", "-", folded(name)).strip("-") or name.encode().hex()
-        token = await self._table.invite(seat[:64], role, name=name)
-        screen.tell(f"{self._address}#token={token}", "cyan")
-
-    async def _save(self) -> None:
-        receipt = self._table.receipt
-        file = Path(f"{re.sub(r'[^A-Za-z0-9_-]', '_', self._table.id)}-{receipt.seq}.jsonl")
-        file.write_bytes(await self._table.export())
-        check = shlex.join(["estoc", "audit", str(file.resolve()), "--head", receipt.hash])
-        self._screen.tell(self._say("saved", check), "green")

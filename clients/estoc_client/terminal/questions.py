@@ -16,6 +16,8 @@ class Back(Exception):
 class Row(NamedTuple):
     label: str
     note: str = ""
+    footnote: str = ""
+    """Shown under the menu while the cursor is on this row."""
 
 
 @dataclass
@@ -30,6 +32,7 @@ class Question:
     cursor: int = 0
     typed: str = ""
     complaint: str = ""
+    touched: bool = False
 
     def matching(self) -> list[int]:
         """The rows that have the words typed so far."""
@@ -37,12 +40,19 @@ class Question:
         texts = (folded(f"{row.label} {row.note}") for row in self.rows)
         return [index for index, text in enumerate(texts) if all(word in text for word in words)]
 
+    def carry_on(self, earlier: "Question") -> None:
+        """Keep the words and the place of a menu that changed under the user's fingers."""
+        labels = [row.label for row in self.rows]
+        if earlier.touched and (label := earlier.rows[earlier.cursor].label) in labels:
+            self.cursor, self.touched = labels.index(label), True
+            self.typed = str(self.cursor + 1) if earlier.typed.isdecimal() else earlier.typed
+
     def ticked(self, index: int) -> bool:
         return str(index + 1) in self.typed.split()
 
     def press(self, key: str) -> None:
         """Take a character, or one of the names that `keys.py` gives."""
-        self.complaint = ""
+        self.complaint, self.touched = "", True
         if key in ("up", "down"):
             if shown := self.matching():
                 at = shown.index(self.cursor) if self.cursor in shown else 0

@@ -20,10 +20,13 @@ _ROWS_MAX = 12
 
 
 class Screen(ABC):
+    redraws = False
+
     def __init__(self, console: Console, say: Words) -> None:
         self.console = console
         self.say = say
         self.board: Callable[[int | None], RenderableType] = lambda rows_max: Group()
+        self.board_rows: Callable[[], int] = lambda: 0
         self.status = ""
         self.ended = asyncio.Event()
         """The input has come to its end."""
@@ -53,12 +56,16 @@ def _row(question: Question, index: int, label_width: int) -> Text:
     line = plain(f"{'❯' if current else ' '} {index + 1:>2} {tick}", "bold cyan" if current else "dim")
     label = plain(row.label.ljust(label_width) if row.note else row.label, "bold cyan" if current else "")
     return Text.assemble(
-        line, label, plain(f"  {row.note}".rstrip(), "dim"), no_wrap=True, overflow="ellipsis"
+        line,
+        label,
+        plain(f"  {row.note}".rstrip(), "" if current else "dim"),
+        no_wrap=True,
+        overflow="ellipsis",
     )
 
 
 def _rows(question: Question, shown: list[int]) -> list[Text]:
-    width = min(32, max((len(row.label) for row in question.rows if row.note), default=0))
+    width = min(36, max((len(row.label) for row in question.rows if row.note), default=0))
     return [_row(question, index, width) for index in shown]
 
 
@@ -85,6 +92,8 @@ class LineScreen(Screen):
             self.console.print(_title(question))
             for row in _rows(question, list(range(len(question.rows)))):
                 self.console.print(row, soft_wrap=True)
+            for footnote in dict.fromkeys(row.footnote for row in question.rows if row.footnote):
+                self.tell(footnote, "dim italic")
         line = await self._lines.get()
         if line is None:
             self.ended.set()
@@ -97,6 +106,8 @@ class LineScreen(Screen):
 
 class LiveScreen(Screen):
     """The narration scrolls by above a board and a menu that stay at the bottom."""
+
+    redraws = True
 
     def __init__(self, console: Console, say: Words) -> None:
         super().__init__(console, say)
@@ -134,10 +145,12 @@ class LiveScreen(Screen):
             self._question = None
 
     def _drawn(self) -> RenderableType:
-        # A third of the height is left to the narration.
-        room = max(4, self.console.height * 2 // 3 - 4)
+        # A quarter of the height is left to the narration.
+        room = max(4, self.console.height * 3 // 4 - 4)
         question = self._question
-        rows = min(len(question.rows), _ROWS_MAX, max(3, room // 2 + 1)) if question else 0
+        rows = (
+            min(len(question.rows), _ROWS_MAX, max(3, room // 3, room - self.board_rows())) if question else 0
+        )
         parts = [self.board(max(3, room - rows)), plain(self.status, "bold yellow")]
         return Group(*parts, *(self._menu(question, rows) if question else ()))
 
@@ -147,6 +160,8 @@ class LiveScreen(Screen):
         at = shown.index(question.cursor) if question.cursor in shown else 0
         first = max(0, min(at - rows // 2, len(shown) - rows))
         yield from _rows(question, shown[first : first + rows])
+        if question.cursor in shown and (footnote := question.rows[question.cursor].footnote):
+            yield Text(printable(footnote), "dim italic")
         keys = self.say("hint_many" if question.several else "hint_one" if question.rows else "hint_text")
         place = f"{at + 1}/{len(shown)} · " if len(shown) > rows else ""
         aside = plain(question.complaint, "red") if question.complaint else plain(place + keys, "dim")

@@ -18,7 +18,7 @@ from estoc_client.terminal.questions import Back, Row
 from estoc_client.terminal.screens import LineScreen, Screen, screen_for
 from estoc_client.terminal.words import Words
 from estoc_protocol import wire
-from estoc_protocol.actions import Action
+from estoc_protocol.actions import Action, Option
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Lang, Line, View
 
@@ -71,6 +71,7 @@ class _Seat:
         table = self.table = await self._client.join(session, feed=feed)
         await self._recap(table)
         screen.board = lambda rows_max: board(table.view, screen.say, table.seat, rows_max)
+        screen.board_rows = lambda: len(table.view.combatants)
         acting = _play_as_bot(table, bot) if bot else Menus(screen, table, self._address).run()
         await _first_of(self._narrate(feed), self._count_down(table), acting)
 
@@ -84,11 +85,11 @@ class _Seat:
         chosen = await pick(screen, screen.say("which_session"), choices)
         if isinstance(chosen, wire.SessionInfo):
             return chosen.session
-        samples: list[tuple[str | None, Row]] = [(str(s.value), Row(s.label)) for s in chosen.samples]
-        sample = await pick(
-            screen, screen.say("which_sample"), [*samples, (None, Row(screen.say("empty_table")))]
-        )
-        return (await client.create(chosen.name, sample=sample)).session
+        samples: list[tuple[Option | None, Row]] = [(sample, Row(sample.label)) for sample in chosen.samples]
+        samples.append((None, Row(screen.say("empty_table"))))
+        if (sample := await pick(screen, screen.say("which_sample"), samples)) is None:
+            return (await client.create(chosen.name)).session
+        return (await client.create(chosen.name, title=sample.label, sample=str(sample.value))).session
 
     async def _recap(self, table: Table) -> None:
         seq = table.receipts[0].seq

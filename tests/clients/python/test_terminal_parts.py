@@ -10,8 +10,8 @@ from rich.console import Console
 
 from estoc_client.terminal.board import board, gauge
 from estoc_client.terminal.fields import ask_field
-from estoc_client.terminal.forms import odds_in_words
 from estoc_client.terminal.keys import keys_in
+from estoc_client.terminal.odds import odds_in_words
 from estoc_client.terminal.questions import Back, Question, Row
 from estoc_client.terminal.screens import Screen
 from estoc_client.terminal.words import Words
@@ -63,7 +63,7 @@ CASES = [
     ("choices", {"options": OPTIONS, "min": 2}, ["1", "1 1", "2, 1"], [2, "axe"]),
     ("combatant", {}, ["eloise"], "c1"),
     ("combatant", {}, ["or", "orc"], "c2"),
-    ("combatant", {"among": ("c3",)}, [], "c3"),
+    ("combatant", {"among": ("c3",)}, ["2", "1"], "c3"),
     ("combatants", {"among": ("c2", "c3"), "min": 1, "max": 1}, ["", "1 2", "2"], ["c3"]),
     ("combatants", {"min": 0}, [""], []),
     ("seat", {"options": (Option("bot", "A bot"),)}, ["2"], "bot"),

@@ -1,0 +1,77 @@
+"""What a seat can do besides playing: read a sheet, invite, and move files in and out."""
+
+import os
+import re
+import shlex
+from hashlib import sha256
+from pathlib import Path
+
+from estoc_client.table import Table
+from estoc_client.terminal.board import sheet
+from estoc_client.terminal.fields import ask_field, pick
+from estoc_client.terminal.questions import Row
+from estoc_client.terminal.screens import Screen
+from estoc_protocol.actions import Field
+from estoc_protocol.errors import Refusal
+from estoc_protocol.text import folded
+from estoc_protocol.views import Role
+
+FILE_BYTES_MAX = 16 * 2**20
+_ROLES: tuple[Role, ...] = ("player", "spectator", "gm")
+
+
+async def read_sheet(screen: Screen, table: Table) -> None:
+    bearers = {combatant.id: combatant for combatant in table.view.combatants}
+    choices = [(shown, Row(bearers[shown.id].name)) for shown in table.view.sheets]
+    shown = choices[0][0] if len(choices) == 1 else await pick(screen, screen.say("sheets"), choices)
+    screen.console.print(sheet(bearers[shown.id], shown))
+
+
+async def invite(screen: Screen, table: Table, address: str) -> None:
+    say = screen.say
+    name = await ask_field(screen, table.view, Field("name", "", "text", max=60), say("name"))
+    role = await pick(screen, say("role"), [(role, Row(say(role))) for role in _ROLES])
+    played = []
+    if role == "player" and table.view.combatants:
+        played = await ask_field(screen, table.view, Field("who", "", "combatants"), say("plays", name))
+    seat = _seat_for(table, name, role)
+    token = await table.invite(seat, role, name=name)
+    for who in played:
+        await table.send({"type": "hand_over", "who": who, "owner": seat})
+    screen.tell(f"{address}#token={token}", "cyan")
+
+
+def _seat_for(table: Table, name: str, role: Role) -> str:
+    """The same name and role get the same seat again, and no other name does."""
+    for seat in table.view.table.seats:
+        if (seat.name, seat.role) == (name, role):
+            return seat.id
+    slug = re.sub(r"[^a-z0-9]+", "-", folded(name)).strip("-")[:40] or role
+    return f"{slug}-{sha256(f'{role} {name}'.encode()).hexdigest()[:4]}"
+
+
+async def import_roster(screen: Screen, table: Table) -> None:
+    typed = await ask_field(screen, table.view, Field("file", "", "text", max=4096), screen.say("which_file"))
+    # A file dropped on a terminal comes in quotes.
+    file = Path(os.path.expanduser(typed.strip("'\"")))  # noqa: PTH111 - Path's raises on an unknown user
+    if file.stat().st_size > FILE_BYTES_MAX or not file.is_file():
+        raise Refusal("invalid", screen.say("not_a_roster", file))
+    await table.import_roster(file.name, file.read_bytes())
+
+
+async def export_roster(screen: Screen, table: Table) -> None:
+    file = _file_for(table, "yaml")
+    file.write_bytes((await table.export_roster("yaml")).content)
+    screen.tell(screen.say("saved_as", file), "green")
+
+
+async def save_log(screen: Screen, table: Table) -> None:
+    file, receipt = _file_for(table, "jsonl"), table.receipt
+    file.write_bytes(await table.export())
+    screen.tell(
+        screen.say("saved", shlex.join(["estoc", "audit", str(file), "--head", receipt.hash])), "green"
+    )
+
+
+def _file_for(table: Table, suffix: str) -> Path:
+    return Path(f"{re.sub(r'[^A-Za-z0-9_-]', '_', table.id)}-{table.seq}.{suffix}").resolve()

@@ -1,0 +1,77 @@
+"""A pytest plugin. Its `estoc` fixture is a real server whose dice the test may choose."""
+
+import asyncio
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from secrets import token_urlsafe
+from typing import TYPE_CHECKING
+
+import pytest
+
+from estoc_protocol.errors import Refusal
+from estoc_server.settings import Settings
+
+if TYPE_CHECKING:
+    from estoc_server.serving import Server
+
+
+class ScriptedServer:
+    """It runs in a thread of its own, so tests may be blocking or async."""
+
+    def __init__(self, server: "Server", secret: str, faces: deque[int]) -> None:
+        self.url = server.url
+        self.http_url = server.http_url
+        self.admin_token = server.admin_token
+        self.mint = server.mint
+        self.link = server.link
+        self.secret = secret
+        """For the code under test to sign its own tokens with."""
+        self._faces = faces
+
+    def script(self, *faces: int) -> None:
+        """The next dice, in any session, show these faces. Later ones come from the seed again."""
+        self._faces.extend(faces)
+
+    @property
+    def unrolled(self) -> tuple[int, ...]:
+        """The scripted faces that no die has shown yet."""
+        return tuple(self._faces)
+
+
+@pytest.fixture
+def estoc(tmp_path_factory: pytest.TempPathFactory) -> Iterator[ScriptedServer]:
+    """An Estoc server on a free port, with an empty store. `estoc.script(37, 4)` chooses the next dice."""
+    faces: deque[int] = deque()
+
+    def next_face(sides: int) -> int | None:
+        if faces and not 1 <= faces[0] <= sides:
+            raise Refusal("bad_dice", f"the scripted face {faces[0]} is not on a d{sides}")
+        return faces.popleft() if faces else None
+
+    secret = token_urlsafe(32)
+    store = f"sqlite://{tmp_path_factory.mktemp('estoc') / 'fights.db'}"
+    settings = Settings(port=0, store=store, secrets=(secret,), bot_pause_seconds=0, scripted_face=next_face)
+    started: Future[Server] = Future()
+    finished: Future[None] = Future()
+    with ThreadPoolExecutor(1) as thread:
+        serving = thread.submit(asyncio.run, _serve(settings, started, finished))
+        try:
+            yield ScriptedServer(started.result(), secret, faces)
+        finally:
+            finished.set_result(None)
+        serving.result()
+
+
+async def _serve(settings: Settings, started: "Future[Server]", finished: Future[None]) -> None:
+    # Imported late: every pytest run in an environment that has Estoc loads this module.
+    from estoc_server.serving import running
+
+    try:
+        async with running(settings) as server:
+            started.set_result(server)
+            await asyncio.wrap_future(finished)
+    except BaseException as error:
+        if not started.done():
+            started.set_exception(error)
+        raise
