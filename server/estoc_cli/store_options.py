@@ -1,12 +1,15 @@
 """The options of every command that reads a store."""
 
 import os
+import re
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+from estoc_server.settings import DEFAULT_TENANT, TENANT_PATTERN
 
 if TYPE_CHECKING:
     from estoc_server.stores.interface import Store
@@ -41,9 +44,20 @@ def store_options(command: F) -> F:
     )(command)
 
 
+def _checked_tenant(context: click.Context, option: click.Parameter, tenant: str) -> str:
+    if not re.fullmatch(TENANT_PATTERN, tenant):
+        raise click.BadParameter("a tenant is 1 to 64 letters, digits, `.`, `-` or `_`")
+    return tenant
+
+
 def tenant_option(command: F) -> F:
     return click.option(
-        "--tenant", default="default", envvar="ESTOC_TENANT", show_default=True, help="Whose sessions."
+        "--tenant",
+        default=DEFAULT_TENANT,
+        envvar="ESTOC_TENANT",
+        callback=_checked_tenant,
+        show_default=True,
+        help="Whose sessions.",
     )(command)
 
 

@@ -17,7 +17,7 @@ from estoc_server.node import Node
 from estoc_server.settings import Settings
 from estoc_server.stores.opening import open_store
 from estoc_server.tasks import Slices
-from estoc_server.tokens import Keyring
+from estoc_server.tokens import Keyring, link_to
 
 _BACKLOG = 4096
 _GOODBYE_SECONDS = 1.0
@@ -39,8 +39,7 @@ class Server:
         self._public_url = settings.public_url or self.http_url
 
     def link(self, token: str) -> str:
-        """The web table's address for a token. A browser sends what follows `#` to no one."""
-        return f"{self._public_url.rstrip('/')}/#token={token}"
+        return link_to(self._public_url, token)
 
 
 @asynccontextmanager

@@ -10,6 +10,8 @@ from estoc_protocol.errors import Refusal
 
 T = TypeVar("T")
 MIB = 2**20
+DEFAULT_TENANT = "default"
+TENANT_PATTERN = r"^[A-Za-z0-9_.-]{1,64}$(?!\n)"
 
 
 def _option(default: T, purpose: str) -> T:

@@ -12,16 +12,16 @@ from estoc_protocol.views import Role
 from estoc_protocol.wire import Name, SeatId, SessionId
 from estoc_rules.table.state import BOT, SERVER
 from estoc_server.keys import Key
+from estoc_server.settings import DEFAULT_TENANT, TENANT_PATTERN
 
 AUDIENCE = "estoc"
-DEFAULT_TENANT = "default"
 GM_SEAT = "gm"
 TTL_SECONDS = 30 * 86400
 TOKEN_CHARACTERS_MAX = 8192
 _CLOCK_SKEW_SECONDS = 60
 _JWT = re.compile(r"[\w-]+\.[\w-]*\.[\w-]*", re.ASCII)
 
-Tenant = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_.-]{1,64}$(?!\n)")]
+Tenant = Annotated[str, Meta(pattern=TENANT_PATTERN)]
 
 
 class Claims(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -127,3 +127,8 @@ def _opened(token: str, key: Key) -> dict[str, Any] | None:
         )
     except jwt.InvalidSignatureError:
         return None
+
+
+def link_to(public_url: str, token: str) -> str:
+    """The web table's address for a token. A browser sends what follows `#` to no one."""
+    return f"{public_url.rstrip('/')}/#token={token}"

@@ -55,7 +55,7 @@ async def create(store: Store, tenant: str, request: Create, random_bytes: Rando
     key = SessionKey(tenant, _new_id(request.external_id))
     if await _found(store, key, engine, commands, random_bytes):
         return key.id, False
-    ruleset = (await StoredLog.open(store, key, 1)).engine.rules.name
+    ruleset = (await StoredLog.open(store, key)).engine.rules.name
     if ruleset != request.ruleset:
         raise Refusal("conflict", f"that external id is taken by a session of {ruleset}", "external_id")
     return key.id, True

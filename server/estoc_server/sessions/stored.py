@@ -13,6 +13,7 @@ from estoc_rules.table.feed import Change
 from estoc_rules.table.parts import Event
 from estoc_rules.table.registry import engine_for
 from estoc_rules.table.state import State
+from estoc_server.settings import Settings
 from estoc_server.stores.interface import SessionKey, Snapshot, Store
 from estoc_server.stores.refusals import no_session
 from estoc_server.tasks import Slices
@@ -44,11 +45,19 @@ class StoredLog:
         self.snapshot_commits = snapshot_commits
 
     @classmethod
-    async def open(cls, store: Store, key: SessionKey, snapshot_commits: int) -> "StoredLog":
+    async def open(
+        cls, store: Store, key: SessionKey, snapshot_commits: int = Settings.snapshot_commits
+    ) -> "StoredLog":
         header = await store.header(key)
         if header is None:
             raise no_session(key)
         return cls(store, key, header, snapshot_commits)
+
+    async def last_seq(self) -> int:
+        head = await self.store.head(self.key)
+        if head is None:
+            raise no_session(self.key)
+        return head.seq
 
     async def lines(self, after: int, until: int) -> AsyncIterator[bytes]:
         """The commits from `after + 1` to `until`, at a pace that lets other tables play."""

@@ -1,0 +1,41 @@
+"""`estoc backup`: a whole store in one file."""
+
+import asyncio
+import gzip
+from contextlib import nullcontext
+from pathlib import Path
+
+import click
+
+from estoc_cli.long_work import output, progress
+from estoc_cli.store_options import opened, store_options
+from estoc_server.archive.backups import Backup
+from estoc_server.history.checks import counted
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
+@store_options
+def command(file: Path, data: Path, store: str | None) -> None:
+    """Save every session of every tenant, while the server runs. A name that ends in .gz is compressed.
+
+    The file holds the secret seeds, so only you can read it. It does not hold the signing key.
+
+    Example: estoc backup fights.backup.gz
+    """
+
+    async def save() -> Backup:
+        async with opened(data, store) as source:
+            backup = Backup(source)
+            with (
+                output(file) as plain,
+                gzip.GzipFile("", "wb", 6, plain) if file.suffix == ".gz" else nullcontext(plain) as target,
+                progress("Saving sessions") as step,
+            ):
+                async for chunk in backup.chunks():
+                    target.write(chunk)
+                    step()
+            return backup
+
+    saved = asyncio.run(save())
+    click.echo(f"Saved {counted(saved.sessions, 'session')}, {counted(saved.commits, 'commit')}.", err=True)

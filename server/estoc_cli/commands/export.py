@@ -1,0 +1,90 @@
+"""`estoc export`: a session's log, or its transcript."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from estoc_cli.log_files import lang_option
+from estoc_cli.long_work import output, progress
+from estoc_cli.store_options import opened, store_options, tenant_option
+from estoc_protocol.errors import Refusal
+from estoc_protocol.views import Lang
+from estoc_rules.table.secrets import GM, SPECTATOR, Viewer
+from estoc_rules.table.state import Session
+from estoc_server.history.redaction import line_for
+from estoc_server.history.transcripts import Transcript
+from estoc_server.sessions.stored import StoredLog
+from estoc_server.stores.interface import SessionKey
+
+Form = Literal["jsonl", "markdown", "csv"]
+_BY_SUFFIX: dict[str, Form] = {".md": "markdown", ".markdown": "markdown", ".csv": "csv"}
+
+
+@click.command()
+@click.argument("session")
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["jsonl", "markdown", "csv"]),
+    help="By default jsonl, or what the name of --out ends in (.md, .csv).",
+)
+@click.option("--seat", help="Only what this seat may read; `spectator` for what anyone may.")
+@lang_option
+@tenant_option
+@store_options
+def command(
+    session: str,
+    out: Path | None,
+    form: Form | None,
+    seat: str | None,
+    lang: Lang,
+    tenant: str,
+    data: Path,
+    store: str | None,
+) -> None:
+    """Write a session's log as JSON Lines, or tell it as Markdown or CSV. The server may be running.
+
+    Without --seat it holds the GM's secrets. It never holds a seed that has not been disclosed.
+
+    Example: estoc export 3f9a --out fight.jsonl
+    """
+    render = _renderer(form or _BY_SUFFIX.get(out.suffix.lower() if out else "", "jsonl"), lang)
+
+    async def export() -> int:
+        async with opened(data, store) as source:
+            log = await StoredLog.open(source, SessionKey(tenant, session))
+            head = await log.last_seq()
+            viewer, disclosed_through = GM, 0
+            if seat is not None:
+                now = (await log.state_at(head)).state.session
+                viewer, disclosed_through = _viewer(now, seat), now.disclosed_through
+            with output(out) as file, progress("Exporting", head, shown=out is not None) as step:
+                file.write(render(log.header))
+                async for line in log.lines(0, head):
+                    file.write(render(line_for(line, viewer, disclosed_through)))
+                    step()
+            return head
+
+    commits = asyncio.run(export())
+    if out:
+        click.echo(f"Exported to {out}, up to commit {commits}.", err=True)
+
+
+def _renderer(form: Form, lang: Lang) -> Callable[[bytes], bytes]:
+    if form == "jsonl":
+        return lambda line: line + b"\n"
+    transcript = Transcript(form, lang)
+    return lambda line: transcript.feed(line).encode()
+
+
+def _viewer(session: Session, seat_id: str) -> Viewer:
+    if seat := session.seat(seat_id):
+        return Viewer(seat.id, seat.role)
+    if seat_id == "spectator":
+        return SPECTATOR
+    seats = ", ".join([*(seat.id for seat in session.seats), "spectator"])
+    raise Refusal("not_found", f"there is no seat {seat_id!r}: the choices are {seats}")

@@ -1,0 +1,37 @@
+"""`estoc fork`: a new session from a commit of another."""
+
+import asyncio
+import os
+from pathlib import Path
+
+import click
+
+from estoc_cli.store_options import opened, store_options, tenant_option
+from estoc_server.sessions.founding import fork
+from estoc_server.sessions.stored import StoredLog
+from estoc_server.stores.interface import SessionKey
+
+
+@click.command()
+@click.argument("session")
+@click.option("--at", metavar="SEQ", type=int, help="The commit to start from; the last by default.")
+@click.option("--title", help="The new session's title; its parent's by default.")
+@tenant_option
+@store_options
+def command(
+    session: str, at: int | None, title: str | None, tenant: str, data: Path, store: str | None
+) -> None:
+    """Start a new session from the game as it was at a commit, with new dice, and print its id.
+
+    Example: estoc fork 3f9a --at 42 --title "What if he had parried"
+    """
+
+    async def branch() -> str:
+        async with opened(data, store) as source:
+            parent = await StoredLog.open(source, SessionKey(tenant, session))
+            head = await parent.last_seq()
+            return await fork(parent, head, head if at is None else at, title, os.urandom)
+
+    made = asyncio.run(branch())
+    click.echo(made)
+    click.echo(f"For its GM's token: estoc token --session {made}", err=True)

@@ -1,0 +1,59 @@
+"""`estoc token`: signs a token, with no server running."""
+
+import re
+from pathlib import Path
+
+import click
+
+from estoc_cli.store_options import secret_option, store_options, tenant_option
+
+_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
+
+
+def _duration(context: click.Context, option: click.Parameter, text: str) -> int:
+    found = re.fullmatch(r"([1-9][0-9]{0,8})([smhd]?)", text)
+    if not found:
+        raise click.BadParameter("give a whole number of seconds, or one such as 90m, 12h or 30d")
+    return int(found[1]) * _SECONDS[found[2]]
+
+
+@click.command()
+@click.option(
+    "--role",
+    type=click.Choice(["admin", "service", "gm", "player", "spectator"]),
+    help="By default: admin; with --session, gm; with --seat too, player.",
+)
+@click.option("--session", help="The session that the token is for.")
+@click.option("--seat", help="The seat's id. A player needs one.")
+@click.option("--name", help="The name that the table shows.")
+@click.option("--sub", help="What the log calls a service.")
+@click.option("--ttl", default="30d", callback=_duration, show_default=True, help="How long it lasts.")
+@click.option("--url", help="Print a link to the web table at this address, instead of the bare token.")
+@tenant_option
+@secret_option
+@store_options
+def command(
+    role: str | None,
+    ttl: int,
+    url: str | None,
+    secrets: tuple[str, ...],
+    data: Path,
+    store: str | None,
+    **claims: str | None,
+) -> None:
+    """Sign a token with the server's key: the one in --data, or --secret. The store is not opened.
+
+    Example: estoc token --session 3f9a --seat ann --ttl 12h --url http://localhost:8765
+    """
+    from estoc_server.keys import KEY_FILE, load_keys
+    from estoc_server.tokens import GM_SEAT, Keyring, link_to
+
+    if role is None:
+        role = "player" if claims["seat"] not in (None, GM_SEAT) else "gm" if claims["session"] else "admin"
+    if role in ("gm", "spectator"):
+        claims["seat"] = claims["seat"] or role
+    data = data.expanduser()
+    if not secrets and not (data / KEY_FILE).exists():
+        click.echo(f"Making a new key in {data}: only a server with that --data takes this token.", err=True)
+    token = Keyring(load_keys(data, secrets)).mint(role, ttl_seconds=ttl, **claims)
+    click.echo(link_to(url, token) if url else token)

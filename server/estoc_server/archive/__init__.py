@@ -1,0 +1,1 @@
+"""Whole logs into and out of a store: imports, backups and restores."""
