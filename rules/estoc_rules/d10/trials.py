@@ -99,6 +99,7 @@ def roll_trial(
         roll <= winning,
         "success" if roll <= passing else "failure",
         None if secret else (winning // common, sides // common),
+        rival[0] if rival else None,
         role="other" if what == "trial" else "defence",
         values={"subject": subject, "sides": sides, "degrees": abs(score - roll)},
         # Twice a Force would give a veiled combatant's grids away.

@@ -61,6 +61,12 @@ def test_of_a_veiled_target_players_learn_only_who_prevails():
     assert table.narration("ann") == []
 
 
+def test_of_a_hidden_target_players_learn_nothing():
+    table = table_of(hero=THIEF, foe=SENTRY)
+    table.send({"type": "set_visibility", "who": "foe", "visibility": "hidden"})
+    assert [event.audience for event in table.send(SNEAK)] == [(), (), ()]
+
+
 @pytest.mark.parametrize(
     ("slip", "path"),
     [
