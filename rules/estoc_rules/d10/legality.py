@@ -88,7 +88,7 @@ def _flaw_problem(sheet: Sheet, flaw: Flaw) -> str | None:
 
 
 def unplayable(sheet: Sheet) -> Iterator[Fault]:
-    """Names that lead nowhere, or to two things."""
+    """Names that lead nowhere or to two things, and flaws in the wrong list."""
     linked: dict[str, tuple[Skill | Flaw, ...]] = {"skills": sheet.skills, "flaws": sheet.flaws}
     for field, items in linked.items():
         yield from _namesakes(field, items)
@@ -97,6 +97,8 @@ def unplayable(sheet: Sheet) -> Iterator[Fault]:
                 yield Fault(f"{field}[{index}].characteristic", UNKNOWN_CHARACTERISTIC)
     for index, owner in enumerate(sheet.skills):
         yield from _namesakes(f"skills[{index}].specialities", owner.specialities)
+        if owner.level < 0:
+            yield Fault(f"skills[{index}].level", "a negative skill is a flaw: list it under `flaws`")
     yield from _namesakes("weapons", sheet.weapons)
     for index, weapon in enumerate(sheet.weapons):
         skill = item_named(sheet.skills, weapon.skill)

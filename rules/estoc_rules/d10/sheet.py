@@ -34,7 +34,8 @@ class Speciality(Named, frozen=True):
 
 
 class Skill(Named, frozen=True):
-    level: Score = 1
+    level: Bonus = 1
+    """A negative one is read only so that its refusal can point to `flaws`."""
     characteristic: Name | None = None
     """The one that its tests use unless the GM names another."""
     combat: Use | None = None

@@ -114,6 +114,15 @@ def test_names_that_lead_nowhere_are_listed_with_the_other_faults_and_cannot_be_
         table_of().send({"type": "add", "entries": [{"name": "Titan", "sheet": sheet}], "admit": True})
 
 
+def test_a_negative_skill_is_pointed_to_the_flaws_along_with_the_other_faults():
+    with pytest.raises(Refusal) as refused:
+        table_of(hero={"force": 11, "skills": [{"name": "Fierté", "level": -2}]})
+    assert [fault.message for fault in refused.value.faults] == [
+        "a negative skill is a flaw: list it under `flaws`",
+        "it is at most 10, not 11",
+    ]
+
+
 def test_scores_are_whole_numbers():
     assert faults({"force": "2,5", "psy": -1}) == ["force", "psy"]
 
