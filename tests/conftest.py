@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 # Marker: the command that its tests run.
-TOOLS = {"redis": "redis-server", "node": "node", "browser": "chromium"}
+TOOLS = {"redis": "redis-server", "node": "node", "browser": "chromium", "proxy": "caddy"}
 
 
 def pytest_configure(config):

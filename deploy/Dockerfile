@@ -1,0 +1,22 @@
+# From the checkout's root: docker build -f deploy/Dockerfile -t estoc .
+FROM python:3.13-slim AS build
+COPY . /src
+RUN python -m venv /opt/estoc && /opt/estoc/bin/pip install --no-cache-dir /src
+
+FROM python:3.13-slim
+RUN useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin estoc \
+    && install -d -o estoc -g estoc -m 700 /data
+COPY --from=build /opt/estoc /opt/estoc
+ENV PATH=/opt/estoc/bin:$PATH \
+    ESTOC_HOST=0.0.0.0 \
+    ESTOC_PORT=8765 \
+    ESTOC_DATA=/data
+USER 10001:10001
+# The signing key and a SQLite store, unless ESTOC_SECRET and ESTOC_STORE are set.
+VOLUME /data
+EXPOSE 8765
+HEALTHCHECK --interval=10s --timeout=8s --start-period=20s \
+    CMD ["python", "-c", "import os, http.client as h; c = h.HTTPConnection('127.0.0.1', int(os.environ['ESTOC_PORT'])); c.request('GET', '/readyz'); raise SystemExit(c.getresponse().status != 200)"]
+ENTRYPOINT ["estoc"]
+# The link holds an admin token, which must stay out of the container's log.
+CMD ["serve", "--no-link"]
