@@ -1,0 +1,92 @@
+"""Holds what clients were told against what the store has."""
+
+from collections import Counter
+
+from msgspec import json
+
+from estoc_protocol.log import canonical
+from estoc_rules.table.registry import engine_for
+from estoc_rules.table.state import SERVER
+from estoc_server.history.store_audit import audit_store
+from estoc_server.stores.interface import SessionKey, read_pages
+from estoc_server.stores.opening import open_store
+
+
+async def check_store(url, record):
+    async with open_store(url) as store:
+        audited = set()
+        async for session, report in audit_store(store):
+            audited.add(session.id)
+            if report.verdict != "sound":
+                record.violate("audit", f"{session.id}: {report.summary}")
+        record.counts["logs"] = len(audited)
+        for session in record.sessions:
+            key = SessionKey("default", session)
+            if (head := await store.head(key)) is None:
+                record.violate("lost", f"{session}: the whole session")
+                continue
+            if session not in audited:
+                record.violate("unlisted", f"{session} has a log, but is not in the index")
+            lines = [line async for page in read_pages(store, key, 0, head.seq) for line in page]
+            check_log(session, [await store.header(key), *lines], record)
+
+
+def check_log(session, lines, record):
+    header, *commits = map(json.decode, lines)
+    told = record.sessions[session]
+    record.counts["commits"] += len(commits)
+    record.counts["deadlines"] += sum(commit["command"]["type"] == "timeout" for commit in commits)
+    findings = (
+        *_commands(told, commits, engine_for(header["ruleset"]).codec),
+        *_doubles(commits),
+        *_receipts(told, {commit["seq"]: commit["hash"] for commit in commits}),
+    )
+    for kind, what in findings:
+        record.violate(kind, f"{session}: {what}")
+
+
+def _commands(told, commits, codec):
+    stored = {(commit["seat"], commit["id"]): commit for commit in commits}
+    for key, receipt in told.acknowledged.items():
+        if key not in stored or (stored[key]["seq"], stored[key]["hash"]) != receipt:
+            yield "lost", f"{key} was acknowledged as commit {receipt[0]}"
+    for key, commit in stored.items():
+        if key in told.refused:
+            yield "refused", f"{key} got `{told.refused[key]}`, and is commit {commit['seq']}"
+        elif key[0] != SERVER and (
+            key not in told.sent or canonical(codec.command(told.sent[key])) != canonical(commit["command"])
+        ):
+            yield "invented", f"no one sent the command of commit {commit['seq']}"
+
+
+def _doubles(commits):
+    keys = Counter((commit["seat"], commit["id"]) for commit in commits)
+    # Nodes race for a deadline, each under an id of its own making.
+    deadlines = Counter(canonical(c["command"]) for c in commits if c["command"]["type"] == "timeout")
+    for what, times in (keys + deadlines).items():
+        if times > 1:
+            yield "doubled", f"{what} is in {times} commits"
+
+
+def _receipts(told, hashes):
+    gone = {
+        receipt: seats for receipt, seats in told.receipts.items() if hashes.get(receipt[0]) != receipt[1]
+    }
+    misled = set()
+    for (seq, _), seats in gone.items():
+        if seq not in hashes:
+            yield "lost", f"{sorted(seats)} were told of commit {seq}, and the log ends before it"
+            continue
+        yield "fork", f"{sorted(seats)} were told of another commit {seq}"
+        for receipt, holders in told.receipts.items():
+            if receipt[0] >= seq and receipt not in gone:
+                misled |= seats & holders - told.warned
+    for seat in sorted(misled):
+        yield "unwarned", f"{seat} went from a lost history to the stored one, and was not told"
+
+
+def check_journal(node, record):
+    """A fault is no excuse for an exception that nothing caught."""
+    for line in node.log.splitlines():
+        if "Traceback" in line:
+            record.violate("crash", f"{node.log_file}: {line[:2000]}")
