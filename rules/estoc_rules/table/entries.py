@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Annotated, Any, Generic
 
-from msgspec import Meta, to_builtins
+from msgspec import Meta, ValidationError, convert, to_builtins
 from msgspec.structs import replace
 
-from estoc_protocol.errors import Fault, Refusal
+from estoc_protocol.errors import Fault, Refusal, invalid
 from estoc_protocol.views import Visibility
 from estoc_protocol.wire import Metadata, Name, SeatId
 from estoc_rules.table.conditions import Condition
 from estoc_rules.table.parts import Command, Event
 from estoc_rules.table.play import Play
 from estoc_rules.table.prompts import check_order
-from estoc_rules.table.records import COMBATANTS_MAX, EFFECTS_MAX, Id, Number, Record, S, X
+from estoc_rules.table.records import COMBATANTS_MAX, EFFECTS_MAX, Id, Number, Record, S, X, tag_of
 from estoc_rules.table.rolls import Overridden
 from estoc_rules.table.roster import Appeared, Position, check_owner, distinct_name
 from estoc_rules.table.secrets import sheet_audience
@@ -25,6 +25,8 @@ from estoc_rules.table.wording import Voice
 
 HEROES = "heroes"
 FOES = "foes"
+DEFINE = "define"
+"""The tag of the command, if a game has one, by which the GM adds to its lists, such as its spells."""
 
 
 class Entry(Record, frozen=True, kw_only=True):
@@ -121,9 +123,13 @@ class Add(Command, frozen=True, tag="add"):
     entries: Annotated[tuple[Entry, ...], Meta(min_length=1, max_length=COMBATANTS_MAX)]
     admit: bool = False
     """The GM lets illegal sheets in, on the record."""
+    define: dict[str, Any] = {}
+    """The fields of the game's `define` command, to play first: the sheets may name what it defines."""
 
     def decide(self, play: Play) -> None:
         entries = self.entries if play.sender.role == "gm" else self._as_a_players(play)
+        if self.define:
+            self._definitions(play).decide(play)
         if len(play.game.roster) + sum(entry.count for entry in entries) > COMBATANTS_MAX:
             raise Refusal("limit", f"a session holds at most {COMBATANTS_MAX} combatants", "entries")
         read = [_read(play, entry, entries[:index]) for index, entry in enumerate(entries)]
@@ -143,6 +149,17 @@ class Add(Command, frozen=True, tag="add"):
                     condition.lay(play, who)
                 if entry.gauges and entry.out is None:
                     play.rules.settle(play, who)
+
+    def _definitions(self, play: Play) -> Command:
+        if play.sender.role != "gm":
+            raise Refusal("forbidden", "only the GM defines anything", DEFINE)
+        kind = next((p for p in play.rules.parts if issubclass(p, Command) and tag_of(p) == DEFINE), None)
+        if kind is None:
+            raise Refusal("invalid", "this game has nothing to define", DEFINE)
+        try:
+            return convert({**self.define, "type": DEFINE}, kind)
+        except ValidationError as error:
+            raise invalid(error) from None
 
     def _as_a_players(self, play: Play) -> tuple[Entry, ...]:
         if play.game.fight is not None:

@@ -99,6 +99,10 @@ class Ruleset(ABC):
         """Faults that no one can admit, such as a weapon that does not exist."""
         return ()
 
+    def definitions(self, game: Game) -> Mapping[str, Any]:
+        """The fields of its `define` command that bring what the GM has defined into another session."""
+        return {}
+
     def summary(self, combatant: Combatant, voice: Voice) -> Iterable[tuple[str, str]]:
         """Its figures as they stand, as `(label, value)`. They depend on its sheet and effects alone."""
         return ()

@@ -1,0 +1,1 @@
+"""Sheets and encounters as files, for any ruleset: JSON, YAML, CSV and xlsx."""
