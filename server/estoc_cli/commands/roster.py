@@ -1,15 +1,16 @@
 """`estoc roster`: sheets and encounters as files."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import asyncio
+from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import TypeVar
 
 import click
 import msgspec
 
 from estoc_cli.log_files import lang_option
 from estoc_cli.roster_files import ROSTER_FILE, content_of, ruleset_option
-from estoc_client.blocking import BlockingClient, BlockingSession
+from estoc_client import Client, Session
 from estoc_protocol.errors import Refusal
 from estoc_protocol.text import printable
 from estoc_protocol.views import Lang
@@ -19,6 +20,8 @@ from estoc_server.rosters.roster import Roster, refusal_of
 from estoc_server.rosters.writing import file_of
 
 PATIENCE_SECONDS = 30
+
+T = TypeVar("T")
 
 _out_argument = click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
 _force_option = click.option("--force", is_flag=True, help="Replace OUT if it exists.")
@@ -95,8 +98,8 @@ def import_(url: str, file: Path, session: str | None, admit: bool) -> None:
 
     Example: estoc roster import "http://localhost:8765/#token=eyJ..." party.xlsx
     """
-    with _session(url, session, "en") as table:
-        update = table.import_roster(file.name[-120:], content_of(file), admit=admit)
+    name, content = file.name[-120:], content_of(file)
+    update = _ask(url, session, "en", lambda table: table.import_roster(name, content, admit=admit))
     for line in update.narration:
         if line.kind != "detail":
             click.echo(printable(line.text))
@@ -118,16 +121,17 @@ def export(
     Example: estoc roster export "http://localhost:8765/#token=eyJ..." next-week.yaml
     """
     format = format_of(out.name)
-    with _session(url, session, lang) as table:
-        _save(out, table.export_roster(format, members).content, force)
+    _save(out, _ask(url, session, lang, lambda table: table.export_roster(format, members)).content, force)
 
 
-@contextmanager
-def _session(url: str, session: str | None, lang: Lang) -> Iterator[BlockingSession]:
-    with BlockingClient(url, lang=lang, patience_seconds=PATIENCE_SECONDS) as client:
-        if not (session := session or client.default_session):
-            raise Refusal("invalid", "this link is not for one session: name one with --session")
-        yield client.session(session)
+def _ask(url: str, session: str | None, lang: Lang, question: Callable[[Session], Awaitable[T]]) -> T:
+    async def connected() -> T:
+        async with Client(url, lang=lang, patience_seconds=PATIENCE_SECONDS) as client:
+            if not (name := session or client.default_session):
+                raise Refusal("invalid", "this link is not for one session: name one with --session")
+            return await question(client.session(name))
+
+    return asyncio.run(connected())
 
 
 def _contents(roster: Roster) -> str:

@@ -43,7 +43,7 @@ def file_of(roster: Roster, format: Format, lang: Lang, *, every_column: bool = 
         return f"{json.dumps(_document(roster), ensure_ascii=False, indent=2)}\n".encode()
     if format == "yaml":
         style: dict[str, Any] = {"sort_keys": False, "default_flow_style": None, "width": 110}
-        return yaml.safe_dump(_document(roster), allow_unicode=True, **style).encode()
+        return str(yaml.safe_dump(_document(roster), allow_unicode=True, **style)).encode()
     if roster.options or roster.define:
         raise Refusal("invalid", "a spreadsheet holds no options and no definitions: use YAML or JSON")
     columns = columns_of(engine_for(roster.ruleset).rules)
