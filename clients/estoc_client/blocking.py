@@ -4,16 +4,18 @@ import asyncio
 import os
 import threading
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Mapping, Sequence
+from concurrent.futures import CancelledError
 from functools import partial, wraps
 from ssl import SSLContext
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
 from estoc_client.client import Client
 from estoc_client.following import follow_all
-from estoc_client.notices import Notice
+from estoc_client.notices import Feed, Notice
 from estoc_client.session import Session
 from estoc_client.table import Table
 from estoc_protocol import wire
+from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Lang, Role
 
 P = ParamSpec("P")
@@ -26,6 +28,8 @@ class _Loop:
 
     def __init__(self) -> None:
         self.pid = os.getpid()
+        self._lock = threading.Lock()
+        self._stopped = False
         started = threading.Event()
         self._thread = threading.Thread(target=asyncio.run, args=[self._serve(started)], daemon=True)
         self._thread.start()
@@ -37,14 +41,19 @@ class _Loop:
         await self._stopping.wait()
 
     def run(self, work: Coroutine[Any, Any, R], timeout_seconds: float | None = None) -> R:
-        if not self._thread.is_alive():
+        if self.pid != os.getpid():
             work.close()
-            raise RuntimeError(
-                "its client is closed, or belongs to the process that this one was forked from"
-            )
-        future = asyncio.run_coroutine_threadsafe(asyncio.wait_for(work, timeout_seconds), self._loop)
+            raise RuntimeError("its client belongs to the process that this one was forked from")
+        # Work that is handed over after the stop would never be run, nor cancelled.
+        with self._lock:
+            if self._stopped:
+                work.close()
+                raise Refusal("closed", "the client is closed")
+            future = asyncio.run_coroutine_threadsafe(asyncio.wait_for(work, timeout_seconds), self._loop)
         try:
             return future.result()
+        except CancelledError:
+            raise Refusal("closed", "the client is closed") from None
         finally:
             future.cancel()
 
@@ -52,11 +61,17 @@ class _Loop:
         async def following() -> R | None:
             return await anext(items, None)
 
-        while self._thread.is_alive() and (item := self.run(following())) is not None:
-            yield item
+        try:
+            while (item := self.run(following())) is not None:
+                yield item
+        except Refusal:
+            if not self._stopped:
+                raise
 
     def stop(self) -> None:
-        self._loop.call_soon_threadsafe(self._stopping.set)
+        with self._lock:
+            self._stopped = True
+            self._loop.call_soon_threadsafe(self._stopping.set)
         self._thread.join()
 
 
@@ -122,10 +137,14 @@ class BlockingTable(BlockingSession):
         self._loop.run(self._table.reach(seq), timeout_seconds)
 
     def feed(self) -> Iterator[Notice]:
-        async def opened() -> AsyncIterator[Notice]:
+        async def opened() -> Feed:
             return self._table.feed()
 
-        return self._loop.iterate(self._loop.run(opened()))
+        def read(feed: Feed) -> Iterator[Notice]:
+            yield from self._loop.iterate(feed)
+            yield from feed.take_all()
+
+        return read(self._loop.run(opened()))
 
 
 class BlockingClient(_Twin[Client]):

@@ -20,6 +20,7 @@ class ScriptedServer:
     """It runs in a thread of its own, so tests may be blocking or async."""
 
     def __init__(self, server: "Server", secret: str, faces: deque[int]) -> None:
+        self.port = server.port
         self.url = server.url
         self.http_url = server.http_url
         self.admin_token = server.admin_token

@@ -1,0 +1,66 @@
+"""A backend follows all of its tables on one connection."""
+
+from contextlib import aclosing
+
+from estoc_client import Client, Ended, follow_all
+from tests.clients.python.tables import ORC, node, note, notes_in, read_until
+from tests.support.redis import free_port
+
+
+async def session_with(client, *texts):
+    session = client.session((await client.create("warhammer")).session)
+    for text in texts:
+        await session.send(note(text))
+    return session
+
+
+async def read_notes(notices, count):
+    return await read_until(notices, lambda read: len(notes_in(read)) == count)
+
+
+async def test_old_and_new_sessions_are_read_and_receipts_carry_on_after_downtime(estoc):
+    async with Client(estoc.url, estoc.admin_token) as writer:
+        old = await session_with(writer, "a1")
+        async with Client(estoc.url, estoc.admin_token) as client, aclosing(follow_all(client)) as notices:
+            read = await read_notes(notices, 1)
+            new = await session_with(writer, "b1")
+            read += await read_notes(notices, 1)
+        assert notes_in(read) == ["a1", "b1"]
+        receipts = {notice.session: notice.receipt for notice in read}
+
+        await old.send(note("a2"))
+        await old.send({"type": "close"})
+        await new.send(note("b2"))
+        await session_with(writer, "c1", "c2")
+        async with Client(estoc.url, estoc.admin_token) as client:
+            async with aclosing(follow_all(client, receipts)) as notices:
+                read = await read_notes(notices, 4)
+            assert notes_in(read) == ["a2", "b2", "c1", "c2"]
+
+
+async def test_a_session_made_while_the_connection_was_down_is_not_missed(tmp_path):
+    port = free_port()
+    async with node(tmp_path, port) as server:
+        client = Client(server.url, server.admin_token)
+        await client.connect()
+        await session_with(client, "before")
+        notices = follow_all(client)
+        read = await read_notes(notices, 1)
+    async with node(tmp_path) as other, Client(other.url, other.admin_token) as writer:
+        await session_with(writer, "meanwhile")
+    async with node(tmp_path, port):
+        read += await read_notes(notices, 1)
+        await client.close()
+        assert notes_in(read + [notice async for notice in notices]) == ["before", "meanwhile"]
+
+
+async def test_without_secrets_it_sees_what_a_spectator_does_and_lets_go_of_a_closed_session(estoc):
+    async with Client(estoc.url, estoc.admin_token) as writer, Client(estoc.url, estoc.admin_token) as client:
+        session = await session_with(writer)
+        await session.send({"type": "add", "entries": [ORC | {"name": "Lurker", "visibility": "hidden"}]})
+        await session.send(note("seen"))
+        await session.send({"type": "close", "disclose": False})
+        async with aclosing(follow_all(client, secrets=False)) as notices:
+            read = await read_until(notices, lambda read: read[-1].news == Ended())
+        assert notes_in(read) == ["seen"]
+        assert "Lurker" not in repr(read)
