@@ -104,7 +104,9 @@ class Attack(Deed, frozen=True, kw_only=True, tag="attack"):
 
     def describe(self, voice: Voice) -> str:
         text = voice.say("intent", "backstab" if self.backstab else "attack", {"target": self.target})
-        return f"{text} ({routine_label(voice, self.weapon)})" if self.weapon else text
+        if self.weapon is None or self.weapon == NATURAL:
+            return text
+        return f"{text} ({routine_label(voice, self.weapon)})"
 
     def perform(self, play: Play, actor: Combatant) -> None:
         if (routine := routine_named(actor.sheet, self.weapon)) is None:

@@ -10,7 +10,7 @@ from estoc_rules.grimoire.harm import DYING, end_named, heal, is_dying
 from estoc_rules.grimoire.movement import close_in, within_reach
 from estoc_rules.grimoire.profiles import profile
 from estoc_rules.table.conditions import PassTime
-from estoc_rules.table.gauges import set_gauge
+from estoc_rules.table.gauges import set_gauge, set_out
 from estoc_rules.table.parts import Command
 from estoc_rules.table.play import Play
 from estoc_rules.table.records import COMBATANTS_MAX, Id
@@ -45,7 +45,7 @@ class Tend(Deed, frozen=True, kw_only=True, tag="tend"):
 
 
 class Rest(Command, frozen=True, tag="rest"):
-    """Days go by: the members regain a hit point a day, and all their spell slots."""
+    """Days go by: the members regain a hit point a day and all their slots. One who fled comes back."""
 
     members: Members
     days: Annotated[int, Meta(ge=1, le=DAYS_MAX)] = 1
@@ -57,5 +57,7 @@ class Rest(Command, frozen=True, tag="rest"):
             if member.out != "dead":
                 play.emit(Happened("rests", member.id, values={"days": self.days}))
                 heal(play, member.id, self.days)
+                if member.out == "fled":
+                    set_out(play, member.id, None)
                 for slots in profile(member.sheet).gauges[1:]:
                     set_gauge(play, member.id, slots.name, slots.max)

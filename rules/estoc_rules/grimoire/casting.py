@@ -105,6 +105,9 @@ class Cast(Deed, frozen=True, kw_only=True, tag="cast"):
     def check(self, game: Game, actor: Combatant) -> None:
         _checked(game, actor, self.power, self.targets)
 
+    def against(self, target: str) -> "Cast":
+        return replace(self, targets=(target,))
+
     def speed(self, actor: Combatant) -> int:
         power = power_named(actor.sheet, self.power)
         return power.casting_time if power else 0

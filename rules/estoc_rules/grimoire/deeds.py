@@ -3,6 +3,7 @@
 from estoc_rules.table.intents import Intent
 from estoc_rules.table.play import Play
 from estoc_rules.table.records import Record
+from estoc_rules.table.secrets import controller, sees_sheet
 from estoc_rules.table.state import Combatant, Game
 
 
@@ -19,6 +20,11 @@ _FRESH = Stance()
 
 def stance_of(combatant: Combatant) -> Stance:
     return combatant.stance or _FRESH
+
+
+def knows(actor: Combatant, other: Combatant) -> bool:
+    """No action, default, weight or refusal may tell a player what a veiled sheet holds."""
+    return sees_sheet(controller(actor), other)
 
 
 class Deed(Intent, frozen=True):

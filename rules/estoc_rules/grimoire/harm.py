@@ -13,6 +13,7 @@ from estoc_rules.table.state import Combatant, Effect, Game, Modifier
 
 DYING = "dying"
 ROUTED = "routed"
+ROUT = "rout"
 YEARS_MAX = 100
 _DRAIN_MAX = 1000
 
@@ -107,7 +108,7 @@ def rout(play: Play, who: str, rounds: int | None) -> None:
     if play.game.fight is None or rounds is None:
         set_out(play, who, "fled")
     else:
-        lay(play, who, Effect(ROUTED), rounds)
+        lay(play, who, Effect(ROUT), rounds)
         set_out(play, who, ROUTED)
 
 

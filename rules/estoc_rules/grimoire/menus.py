@@ -8,6 +8,7 @@ from estoc_rules.grimoire import calls, careers, talents
 from estoc_rules.grimoire.attacks import Attack, can_backstab, range_band, routine_label, weapon_share
 from estoc_rules.grimoire.care import DAYS_MAX, Rest, Tend
 from estoc_rules.grimoire.casting import Cast, CastNow, can_reach, means_for
+from estoc_rules.grimoire.deeds import knows
 from estoc_rules.grimoire.harm import is_dying
 from estoc_rules.grimoire.movement import Flee, Go, Pace, metres_at, pace_obstacle
 from estoc_rules.grimoire.powers import bears, is_immune
@@ -16,7 +17,7 @@ from estoc_rules.grimoire.sheet import ABILITIES, CLASSES, SAVES, TALENTS, Power
 from estoc_rules.grimoire.turning import TurnUndead, turning_obstacle, undead_before
 from estoc_rules.table.geometry import distance
 from estoc_rules.table.menu import Menu
-from estoc_rules.table.secrets import allies, controller, foes, sees_sheet
+from estoc_rules.table.secrets import allies, foes
 from estoc_rules.table.state import Combatant, Game
 
 _PACES: tuple[Pace, ...] = get_args(Pace)
@@ -27,9 +28,9 @@ def actions(game: Game, actor: Combatant, menu: Menu) -> Iterator[Action]:
     # A bot that can turn the undead does so first: nothing else weighs anything until it has.
     zeal = 1
     if not turning_obstacle(game, actor):
-        hopeful = any(cell != "-" or not _knows(actor, foe) for foe, cell in undead_before(game, actor))
+        hopeful = any(cell != "-" and knows(actor, foe) for foe, cell in undead_before(game, actor))
         zeal = int(not hopeful)
-        yield menu.action(TurnUndead, weight=int(hopeful))
+        yield menu.action(TurnUndead, weight=int(hopeful or not all(knows(actor, foe) for foe in enemies)))
     for routine in own.routines:
         if targets := [foe for foe in enemies if range_band(actor, foe, routine) is not None]:
             yield _attack(menu, actor, routine, targets, zeal)
@@ -46,11 +47,6 @@ def actions(game: Game, actor: Combatant, menu: Menu) -> Iterator[Action]:
                 Go, *(goal if actor.position else ()), fixed={"pace": pace}, label=label, weight=0
             )
     yield menu.action(Flee, weight=0)
-
-
-def _knows(actor: Combatant, other: Combatant) -> bool:
-    """A default or a weight must not tell a player what a veiled sheet holds."""
-    return sees_sheet(controller(actor), other)
 
 
 def usual_target(game: Game, actor: Combatant) -> Combatant | None:
@@ -70,7 +66,7 @@ def _attack(menu: Menu, actor: Combatant, routine: Routine, targets: list[Combat
     woundable = [
         foe
         for foe in targets
-        if not foe.sheet.needs_magic or weapon_share(actor.sheet, arm, foe.sheet) or not _knows(actor, foe)
+        if not foe.sheet.needs_magic or weapon_share(actor.sheet, arm, foe.sheet) or not knows(actor, foe)
     ]
     fields = [
         menu.combatant("target", targets, default=_pick(actor, woundable or targets).id),
@@ -99,7 +95,7 @@ def _cast(
 
 
 def _is_worthwhile(actor: Combatant, target: Combatant, power: Power) -> bool:
-    if not _knows(actor, target):
+    if not knows(actor, target):
         return not power.heals
     if power.heals:
         return target.gauges[HP] * 2 < profile(target.sheet).gauges[0].max

@@ -99,7 +99,7 @@ class Grimoire(Ruleset):
             return
         if isinstance(effect.detail, turning.Thrall):
             turning.enlist(play, who, effect.detail.side, effect.detail.owner)
-        elif effect.name == harm.ROUTED and play[who].out == harm.ROUTED:
+        elif effect.name == harm.ROUT and play[who].out == harm.ROUTED:
             set_out(play, who, None)
 
     def round_starts(self, play: Play) -> None:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from estoc_protocol.errors import Refusal
 from estoc_rules.grimoire.book import SOURCE, Cell
-from estoc_rules.grimoire.deeds import Deed, stance_of
+from estoc_rules.grimoire.deeds import Deed, knows, stance_of
 from estoc_rules.grimoire.figures import negated, turning_level
 from estoc_rules.grimoire.harm import end_named, kill, lay, rout
 from estoc_rules.grimoire.names import UNDEAD
@@ -46,7 +46,9 @@ def turning_obstacle(game: Game, priest: Combatant) -> str | None:
         return f"{priest.name} has made this fight's one attempt"
     if priest.has("hands_full"):
         return "turning takes two free hands"
-    return None if undead_before(game, priest) else "there is no undead foe to turn"
+    if undead_before(game, priest) or not all(knows(priest, foe) for foe in foes(game, priest)):
+        return None
+    return "there is no undead foe to turn"
 
 
 class TurnUndead(Deed, frozen=True, tag="turn_undead"):

@@ -29,7 +29,7 @@ crypt:
          talents: {find_traps: 40, move_silently: 40, hide: 40, open_locks: 30}}
     - {stock: squelette, count: 7}
     - {stock: zombi, count: 3}
-    - {stock: goule, count: 3}
+    - {stock: goule, count: 2}
   commands:
     - {type: call_talent, members: [pipo], talent: hear_noise}
     - {type: call_save, members: [brokk, pipo], save: breath, name: flame_trap, damage: 1d6, on_save: half}

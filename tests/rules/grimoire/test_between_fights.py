@@ -1,0 +1,107 @@
+import pytest
+
+from estoc_protocol.errors import Refusal
+from tests.rules.grimoire.scenes import (
+    BRUTE,
+    FIGHTER,
+    attack,
+    call,
+    cast,
+    fight,
+    figures,
+    hp,
+    play_round,
+    rolls_in,
+    table_of,
+)
+
+PARTY = ("hero", "ally")
+PRIEST = {"clerc": 2, "hp": 12, "wisdom": 12, "spells": ["benediction", "soins_legers"]}
+
+
+def party():
+    table = table_of(hero=FIGHTER, ally=PRIEST)
+    table.send({"type": "hand_over", "who": "hero", "owner": "ann"})
+    return table
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "expected"),
+    [
+        ("save", {"save": "paralysis"}, [(12, False), (8, True)]),
+        ("ability", {"ability": "wisdom", "add": -1}, [(9, False), (11, True)]),
+        ("talent", {"talent": "hear_noise", "add": 5}, [(20, True), (20, True)]),
+        ("lore", {}, [(1, False), (4, False)]),
+        ("surprise", {"add": -7}, [(11, False), (11, False)]),
+    ],
+)
+def test_the_gm_calls_for_a_test_from_several_with_no_fight(kind, fields, expected):
+    rolls = {roll.who: roll for roll in call(party(), kind, 10, 10, members=PARTY, **fields)}
+    assert [(rolls[who].score, rolls[who].success) for who in PARTY] == expected
+
+
+def test_a_hazard_wounds_in_full_or_by_half():
+    table = party()
+    call(table, "save", 5, 14, save="breath", damage="1d6", on_save="half")
+    assert hp(table, "hero") == 5
+    call(table, "save", 5, 15, save="breath", damage="1d6", on_save="half")
+    assert hp(table, "hero") == 3
+
+
+def test_a_hazards_dice_are_checked_first():
+    with pytest.raises(Refusal) as refused:
+        call(party(), "save", save="breath", damage="2d")
+    assert (refused.value.code, refused.value.path) == ("bad_dice", "damage")
+
+
+def test_a_blind_test_is_told_to_the_gm_alone():
+    table = party()
+    call(table, "talent", 50, talent="hear_noise", blind=True)
+    assert (len(table.narration()), table.narration("ann")) == (1, [])
+
+
+def test_a_player_tries_a_talent_of_their_own_but_gives_no_modifier_and_calls_no_save():
+    table, listen = party(), {"type": "call_talent", "members": ["hero"], "talent": "hear_noise"}
+    assert rolls_in(table.send(listen, "ann", dice=[15]))[0].success
+    save = {"type": "call_save", "members": ["hero"], "save": "breath"}
+    for command in (listen | {"add": 50}, listen | {"members": ["ally"]}, save):
+        with pytest.raises(Refusal) as refused:
+            table.send(command, "ann")
+        assert refused.value.code == "forbidden"
+
+
+def test_a_player_with_real_dice_types_the_face_in():
+    table = party()
+    table.send({"type": "allow_physical_dice", "seat": "ann"})
+    assert not call(table, "save", save="paralysis")
+    assert rolls_in(table.answer("ann", faces=[12], dice=[]))[0].success
+
+
+def test_wounds_spent_slots_and_drained_levels_carry_over_but_spells_end():
+    table = fight(ally=PRIEST, hero={"guerrier": 3, "hp": 30}, foe="necrophage")
+    play_round(table, [19, 4], ally=cast("benediction", "ally"), foe=attack("hero"))
+    table.send({"type": "end_fight"})
+    table.send({"type": "remove", "who": "foe"})
+    table.add({"id": "foe", "name": "Brute", "sheet": BRUTE})
+    table.send({"type": "start_fight"})
+    assert (hp(table, "hero"), figures(table)["Class"]) == (30 - 4 - 5, "Fighter 2")
+    assert (table["ally"].gauges["priest_1"], table["ally"].effects) == (1, ())
+    play_round(table, [19, 20], foe=attack("hero"))
+    assert hp(table, "hero") == 1
+
+
+def test_a_spell_between_fights_and_then_rest():
+    table = party()
+    table.send({"type": "set_gauge", "who": "hero", "gauge": "hp", "value": 1})
+    table.send({"type": "cast_now", "who": "ally", "power": "Soins légers", "targets": ["hero"]}, dice=[4])
+    assert (hp(table, "hero"), table["ally"].gauges["priest_1"]) == (5, 1)
+    table.send({"type": "rest", "members": list(PARTY), "days": 3})
+    assert (hp(table, "hero"), table["ally"].gauges["priest_1"]) == (8, 2)
+
+
+def test_one_who_fled_rejoins_after_a_rest():
+    table = fight(hero=FIGHTER, foe=BRUTE)
+    play_round(table, hero={"type": "flee"})
+    assert (table.game.winner, table["hero"].out) == ("foes", "fled")
+    table.send({"type": "rest", "members": ["hero"]})
+    assert table["hero"].out is None
