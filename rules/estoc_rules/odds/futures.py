@@ -10,6 +10,8 @@ from msgspec import msgpack
 
 from estoc_protocol.errors import Refusal
 from estoc_rules.dice import Dice, enumerate_outcomes
+from estoc_rules.table.effects import EffectStarted
+from estoc_rules.table.gauges import GaugeChanged
 from estoc_rules.table.parts import Event, Step
 from estoc_rules.table.play import Play
 from estoc_rules.table.rolls import Struck, Tested
@@ -34,7 +36,7 @@ class Budget:
 
 class Outcome(NamedTuple):
     success: bool | None = None
-    """Whether a test of the actor's succeeded; None if there was none."""
+    """Whether a test of the actor's succeeded, or with none whether the action took hold."""
     through: bool = False
     wounds: int = 0
     out: str | None = None
@@ -130,9 +132,22 @@ class Futures:
                     success = bool(success) or event.success
             elif isinstance(event, Struck) and event.target == (self._target or event.target) != self._actor:
                 through, wounds = True, wounds + event.wounds
+            elif success is None:
+                success = self._takes_hold(event)
         if self._target in game.combatants:
             out = game.combatants[self._target].out
         return Outcome(success, through, wounds, out)
+
+    def _takes_hold(self, event: Event) -> bool | None:
+        """What an event tells of an action for which the actor makes no test, such as a spell."""
+        if self._target is None or getattr(event, "who", None) != self._target:
+            return None
+        if isinstance(event, Tested):
+            return not event.success if event.role == "defence" else None
+        if isinstance(event, GaugeChanged):
+            life = self._rules.gauges(self._start.combatants[self._target])[0]
+            return True if event.gauge == life.name and (event.change > 0) != life.rises else None
+        return True if isinstance(event, EffectStarted) else None
 
     def _key(self, node: _Node) -> Hashable:
         game, start = node.game, self._start

@@ -112,6 +112,7 @@ class _Inquiry:
         target = next((other for other in intent.mentions() if other not in (None, who)), None)
         notes = []
         if target is not None:
+            intent = intent.against(target)
             if not sees_sheet(self.sight.viewer, self.sight.game.combatants[target]):
                 notes.append(self.sight.voice.say("odds", "stand_in", {"target": target}))
             if target not in fight_of(game).declared and self.rules.declares:

@@ -43,6 +43,10 @@ class Intent(Command, Naming, frozen=True, kw_only=True):
         """Carry it out, within a step. The table may have changed since `check`: cope, never refuse."""
         raise NotImplementedError
 
+    def against(self, target: str) -> Intent:
+        """The same action as far as one target is concerned, so that odds need not follow the others."""
+        return self
+
     def describe(self, voice: Voice) -> str:
         return voice.say("intent", tag_of(self), asdict(self))
 

@@ -51,6 +51,8 @@ class Ruleset(ABC):
     declares: ClassVar[bool] = False
     """Everyone declares at the start of a round, rather than choosing when their turn comes."""
     ranks_each_round: ClassVar[bool] = False
+    lowest_first: ClassVar[bool] = False
+    """The lowest initiative acts first: `rank` negates it, and the view shows it as it was rolled."""
     stats: ClassVar[tuple[str, ...]] = ()
     """What a modifier may name, besides "roll"."""
     states: ClassVar[tuple[str, ...]] = ()
