@@ -40,7 +40,8 @@ def store_options(command: F) -> F:
         default=default_data,
         envvar="ESTOC_DATA",
         show_envvar=True,
-        help="The folder of the signing key and, with no --store, of the fights.  [default: ~/.local/share/estoc]",
+        help="The folder of the signing key and, with no --store, of the fights.",
+        show_default="~/.local/share/estoc",
     )(command)
 
 

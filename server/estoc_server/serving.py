@@ -1,6 +1,7 @@
 """Starts a server, keeps it, and stops it without cutting a command short."""
 
 import asyncio
+import os
 import tempfile
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
@@ -61,7 +62,8 @@ async def running(settings: Settings) -> AsyncIterator[Server]:
         node.tasks.start(_keep_time(node, connections))
         node.tasks.start(_report_durability(node))
         server = Server(settings, listeners[0].sockets[0].getsockname()[1], keyring)
-        log.info("listening", url=server.http_url, store=node.store.description)
+        process = {} if settings.worker is None else {"pid": os.getpid(), "worker": settings.worker}
+        log.info("listening", url=server.http_url, store=node.store.description, **process)
         yield server
 
 

@@ -1,6 +1,7 @@
 """What can be set on a server. A field made by `_option` is also a flag and an `ESTOC_*` variable."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -12,6 +13,7 @@ T = TypeVar("T")
 MIB = 2**20
 DEFAULT_TENANT = "default"
 TENANT_PATTERN = r"^[A-Za-z0-9_.-]{1,64}$(?!\n)"
+_ADDRESS = re.compile(r"[a-z][a-z0-9+.-]*://[\w.:\[\]-]+(/[\w./%~-]*)?", re.ASCII)
 
 
 def _option(default: T, purpose: str) -> T:
@@ -31,10 +33,11 @@ class Limits:
     queue_max: int = _option(1000, "Commands that may wait at one session.")
     sessions_max: int = _option(50_000, "Sessions in one worker's memory.")
     idle_seconds: float = _option(60.0, "How long a session that no one follows stays in memory.")
-    readings_max: int = _option(2, "Audits and statistics at once on a worker, and as many odds and files.")
+    readings_max: int = _option(2, "Audits and statistics at once; as many odds and files, and bots' plans.")
     reading_seconds: float = _option(
         20.0, "The time to wait for one of those places, and to work out odds or a file."
     )
+    unwatched_moves_max: int = _option(1000, "Moves of bots and deadlines in a row, with no one following.")
     reading_commits_max: int = _option(200_000, "The longest log that is audited or summed up on request.")
 
     def __post_init__(self) -> None:
@@ -53,11 +56,12 @@ class Settings:
     wait_replicas: int = _option(0, "Redis replicas that must have a commit before it is acknowledged.")
     snapshot_commits: int = _option(50, "Commits between two snapshots of a session.")
     bot_pause_seconds: float = _option(0.6, "How long a bot waits before it plays.")
+    bots_use_odds: bool = _option(True, "Bots choose their attacks by exact odds, in a side process.")
     drain_seconds: float = _option(10.0, "How long a stopping server waits for the requests under way.")
     limits: Limits = Limits()
 
     store: str | None = field(default=None, repr=False)
-    """A store's URL. With neither this nor `data`, fights go to a scratch folder that is erased at the end."""
+    """A store's URL. With neither this nor `data`, fights go to a scratch folder, erased at the end."""
     data: Path | str | None = None
     secrets: tuple[str, ...] = field(default=(), repr=False)
     """Shared secrets. The first signs; with none, a key kept in `data` does."""
@@ -79,3 +83,8 @@ class Settings:
         for name, least in (("snapshot_commits", 1), ("bot_pause_seconds", 0), ("drain_seconds", 0)):
             if not getattr(self, name) >= least:
                 raise Refusal("invalid", f"{name} must be at least {least}", name)
+        addresses = [("origin", origin) for origin in self.origins]
+        for name, address in [*addresses, ("public_url", self.public_url)] if self.public_url else addresses:
+            if not _ADDRESS.fullmatch(address):
+                message = f"{name} must be an address such as https://tabletop.example, not {address!r}"
+                raise Refusal("invalid", message, name)

@@ -16,7 +16,7 @@ def shared_redis(tmp_path_factory):
 
 @pytest.fixture
 async def serve(tmp_path):
-    """Starts a node in this process, on SQLite unless given a `store`. The nodes of a test share their key."""
+    """Starts a node in this process, on SQLite unless given a `store`. A test's nodes share their key."""
     async with AsyncExitStack() as stack:
 
         async def start(limits=None, **settings):
@@ -37,5 +37,6 @@ async def party(serve):
 async def split_party(request, serve, shared_redis):
     """A party on Redis. `party.other` is a second node, or the same one."""
     async with Party(await serve(store=shared_redis.url, snapshot_commits=5)) as party:
+        party.store = shared_redis.url
         party.other = party.server if request.param == "one node" else await serve(store=shared_redis.url)
         yield party

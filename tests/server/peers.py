@@ -8,6 +8,8 @@ from contextlib import suppress
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
+from tests.support.server import sample
+
 PATIENCE_SECONDS = 60
 RULESET = "warhammer"
 _ids = itertools.count(1)
@@ -17,6 +19,10 @@ async def eventually(condition):
     async with asyncio.timeout(PATIENCE_SECONDS):
         while not condition():
             await asyncio.sleep(0.01)
+
+
+async def metric(server, name):
+    return await asyncio.to_thread(sample, server.port, name)
 
 
 class Peer:

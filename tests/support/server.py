@@ -30,8 +30,14 @@ def get(port, path, headers=None, method="GET"):
         connection.close()
 
 
+def sample(port, name):
+    """One metric, by its name and labels as they are printed. 0 if there is none."""
+    samples = (line.rpartition(" ") for line in get(port, "/metrics").body.decode().splitlines())
+    return next((float(value) for printed, _, value in samples if printed == name), 0)
+
+
 class ServerProcess:
-    """With no `store`, it keeps its fights in `folder/data`. `flags` are options of `serve`, with `_` for `-`."""
+    """With no `store`, its fights are in `folder/data`. `flags` are options of `serve`, with `_` for `-`."""
 
     def __init__(self, folder, store=None, *, port=None, env=None, **flags):
         self.folder = Path(folder)
@@ -96,9 +102,7 @@ class ServerProcess:
             return False
 
     def metric(self, name):
-        """One sample, by its name and labels as they are printed. 0 if there is none."""
-        samples = (line.rpartition(" ") for line in get(self.port, "/metrics").body.decode().splitlines())
-        return next((float(value) for sample, _, value in samples if sample == name), 0)
+        return sample(self.port, name)
 
     def stop(self):
         """SIGTERM. Returns the exit code."""

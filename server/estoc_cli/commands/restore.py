@@ -33,7 +33,7 @@ def _lines(path: Path) -> Iterator[bytes]:
 def command(file: Path, data: Path, store: str | None) -> None:
     """Put a backup's sessions into a store of any kind. One that the store already has is left as it is.
 
-    Each open session gets a commit that says it was restored, and a new seed. A damaged file restores nothing.
+    Each open session gets a commit that says so, and a new seed. A damaged file restores nothing.
 
     Example: estoc restore fights.backup.gz --data ./fights
     """

@@ -16,8 +16,9 @@ def _setting_options(command: F) -> F:
     for setting in reversed((*fields(Settings), *fields(Limits))):
         if "help" in setting.metadata:
             name, many = _SINGULAR.get(setting.name, setting.name), isinstance(setting.default, tuple)
+            flag = name.replace("_", "-")
             command = click.option(
-                f"--{name.replace('_', '-')}",
+                f"--{flag}/--no-{flag}" if isinstance(setting.default, bool) else f"--{flag}",
                 setting.name,
                 type=str if many else type(setting.default),
                 multiple=many,

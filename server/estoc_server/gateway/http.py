@@ -121,12 +121,16 @@ async def _route_to(path: str) -> Route | None:
 
 
 async def serve(node: Node, request: Request, local_port: int) -> Response:
-    if request.method != "GET":
+    if request.method not in ("GET", "HEAD"):
         response = respond(405, "Only GET is served here.\n")
-        response.headers["Allow"] = "GET"
+        response.headers["Allow"] = "GET, HEAD"
         return response
     route = await _route_to(request.path.partition("?")[0])
     private_port = node.settings.metrics_port and node.settings.metrics_port + (node.settings.worker or 0)
     if route is None or (route is metrics and private_port not in (0, local_port)):
-        return respond(404, "There is nothing at this address.\n")
-    return await route(node, request)
+        response = respond(404, "There is nothing at this address.\n")
+    else:
+        response = await route(node, request)
+    if request.method == "HEAD":  # Health checkers often ask that way.
+        response.body = b""
+    return response

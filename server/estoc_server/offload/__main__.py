@@ -4,23 +4,42 @@ import os
 import pickle
 import sys
 import traceback
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
 
 from estoc_protocol.errors import Refusal
-from estoc_server.offload.pool import LENGTH, Failure
+from estoc_server.offload.pipe import LENGTH, Failure, packed
+
+_NICENESS = 5
+
+
+def _received() -> Any:
+    prefix = sys.stdin.buffer.read(LENGTH.size)
+    if not prefix:
+        sys.exit()
+    return pickle.loads(sys.stdin.buffer.read(*LENGTH.unpack(prefix)))
+
+
+def _lines() -> Iterator[bytes]:
+    while page := _received():
+        yield from page
 
 
 def main() -> None:
-    os.nice(10)
-    jobs, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
-    while prefix := jobs.read(LENGTH.size):
-        job, arguments = pickle.loads(jobs.read(*LENGTH.unpack(prefix)))
+    os.nice(_NICENESS)
+    answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    while True:
+        job, arguments, on_log = _received()
+        lines = _lines() if on_log else iter(())
         try:
-            answer = pickle.dumps(job(*arguments))
+            answer = packed(job(lines, *arguments) if on_log else job(*arguments))
         except Refusal as refusal:
-            answer = pickle.dumps(refusal)
+            answer = packed(refusal)
         except Exception:
-            answer = pickle.dumps(Failure(traceback.format_exc()))
-        answers.write(LENGTH.pack(len(answer)) + answer)
+            answer = packed(Failure(traceback.format_exc()))
+        deque(lines, 0)  # What the job left unread is not the next job.
+        answers.write(answer)
         answers.flush()
 
 

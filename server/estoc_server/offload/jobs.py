@@ -1,17 +1,88 @@
 """What a side process can be asked. Each job imports what it needs, so that the server need not."""
 
-from typing import Any
+from collections.abc import Iterator
+from functools import partial
+from random import Random
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from estoc_protocol.reports import OddsRow
+from estoc_protocol.reports import AuditReport, OddsRow, Statistics
 from estoc_protocol.views import Lang
+from estoc_rules.table.engine import Engine
+from estoc_rules.table.legal import legal_actions
 from estoc_rules.table.registry import engine_for
 from estoc_rules.table.secrets import Viewer
+from estoc_rules.table.state import State
+from estoc_rules.table.view import Sight
+from estoc_server.history.redaction import line_for
+
+if TYPE_CHECKING:
+    from estoc_server.rosters.roster import Roster
+
+_BOT_RUNS_MAX = 3000
 
 
-def odds(
-    ruleset: str, state: bytes, viewer: Viewer, command: dict[str, Any], lang: Lang
-) -> tuple[OddsRow, ...]:
+class Scene(NamedTuple):
+    """A session as it stands, and who is looking."""
+
+    ruleset: str
+    dumped: bytes
+    viewer: Viewer
+    lang: Lang
+
+    @classmethod
+    def of(cls, engine: Engine, state: State, viewer: Viewer, lang: Lang) -> "Scene":
+        return cls(engine.rules.name, engine.codec.dump_state(state), viewer, lang)
+
+    def opened(self) -> tuple[Engine, State]:
+        engine = engine_for(self.ruleset)
+        return engine, engine.codec.load_state(self.dumped)
+
+
+def odds(scene: Scene, command: dict[str, Any]) -> tuple[OddsRow, ...]:
     from estoc_rules.odds import odds
 
-    engine = engine_for(ruleset)
-    return odds(engine, engine.codec.load_state(state), viewer, command, lang)
+    return odds(*scene.opened(), scene.viewer, command, scene.lang)
+
+
+def bot_move(scene: Scene, random: Random) -> dict[str, Any] | None:
+    from estoc_rules.odds import odds
+    from estoc_rules.odds.tactics import choose_by_odds
+
+    engine, state = scene.opened()
+    sight = Sight(engine.rules, state, scene.viewer, scene.lang)
+    ask = partial(odds, engine, state, scene.viewer, runs_max=_BOT_RUNS_MAX)
+    return choose_by_odds(sight.view(), legal_actions(sight), random, ask)
+
+
+def _readable(lines: Iterator[bytes], viewer: Viewer, state: State) -> Iterator[bytes]:
+    yield next(lines)  # The header.
+    for line in lines:
+        yield line_for(line, viewer, state.session.disclosed_through)
+
+
+def audit(lines: Iterator[bytes], scene: Scene, head: str | None) -> AuditReport:
+    from estoc_server.history.audit import audit_lines
+
+    return audit_lines(_readable(lines, scene.viewer, scene.opened()[1]), head)
+
+
+def statistics(lines: Iterator[bytes], scene: Scene) -> Statistics:
+    from estoc_server.history.statistics import tally_lines
+
+    engine, state = scene.opened()
+    tally = tally_lines(_readable(lines, scene.viewer, state), scene.lang)
+    return tally.statistics(Sight(engine.rules, state, scene.viewer, scene.lang).view())
+
+
+def read_roster(scene: Scene, filename: str, content: bytes) -> "Roster":
+    from estoc_server.rosters.reading import read_roster
+
+    return read_roster(filename, content, scene.ruleset, scene.opened()[1].game)
+
+
+def write_roster(
+    scene: Scene, members: tuple[str, ...], form: Literal["json", "yaml", "csv", "xlsx"]
+) -> bytes:
+    from estoc_server.rosters.writing import write_roster
+
+    return write_roster(scene.ruleset, scene.opened()[1].game, scene.viewer, members, form, scene.lang)

@@ -8,52 +8,84 @@ import os
 import pickle
 import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
-from collections.abc import Callable
-from contextlib import suppress
-from struct import Struct
-from typing import TypeVar, TypeVarTuple
+from collections.abc import AsyncIterator, Callable, Hashable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from typing import Any, Literal, TypeVar, TypeVarTuple, get_args
+from weakref import WeakValueDictionary
 
 from estoc_protocol.errors import Refusal
+from estoc_server.offload.pipe import LENGTH, packed
 from estoc_server.settings import Limits
 from estoc_server.tasks import Tasks
 
-LENGTH = Struct("!I")
-
 R = TypeVar("R")
 Arguments = TypeVarTuple("Arguments")
-
-
-class Failure(Exception):
-    """A bug in a job. Its text is the traceback."""
+Lane = Literal["question", "log", "bot"]
+"""Each has places of its own, so that a long audit keeps no one from their odds."""
 
 
 class SideProcesses:
-    """The caller bounds how many jobs run at once."""
-
     def __init__(self, limits: Limits, tasks: Tasks) -> None:
         self._limits = limits
         self._tasks = tasks
         self._idle: dict[Process, asyncio.TimerHandle] = {}
+        self._places = {lane: asyncio.Semaphore(limits.readings_max) for lane in get_args(Lane)}
+        self._own_turns: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
 
-    async def run(self, job: Callable[[*Arguments], R], *arguments: *Arguments) -> R:
-        question = pickle.dumps((job, arguments))
-        process = await self._take()
+    def is_full(self, lane: Lane) -> bool:
+        return self._places[lane].locked()
+
+    async def run(
+        self, lane: Lane, asker: Hashable, job: Callable[[*Arguments], R], *arguments: *Arguments
+    ) -> R:
+        async with self._place(lane, asker):
+            answer: R = await self._call(job, arguments, None)
+            return answer
+
+    async def run_on_log(
+        self,
+        asker: Hashable,
+        pages: AsyncIterator[list[bytes]],
+        job: Callable[[Iterator[bytes], *Arguments], R],
+        *arguments: *Arguments,
+    ) -> R:
+        """The job is given the lines as they are read. Its time limit starts again at each page."""
+        async with self._place("log", asker):
+            answer: R = await self._call(job, arguments, pages)
+            return answer
+
+    @asynccontextmanager
+    async def _place(self, lane: Lane, asker: Hashable) -> AsyncIterator[None]:
+        """An asker queues behind itself first, so that it cannot take every place."""
+        async with AsyncExitStack() as held:
+            try:
+                async with asyncio.timeout(self._limits.reading_seconds):
+                    await held.enter_async_context(self._own_turns.setdefault((lane, asker), asyncio.Lock()))
+                    await held.enter_async_context(self._places[lane])
+            except TimeoutError:
+                raise Refusal("rate_limited", "too many costly readings are under way: try again") from None
+            yield
+
+    async def _call(self, job: object, arguments: object, pages: AsyncIterator[list[bytes]] | None) -> Any:
+        process, loop, seconds = await self._take(), asyncio.get_running_loop(), self._limits.reading_seconds
         assert process.stdin and process.stdout
         try:
-            async with asyncio.timeout(self._limits.reading_seconds):
-                process.stdin.write(LENGTH.pack(len(question)) + question)
+            async with asyncio.timeout(seconds) as limit:
+                process.stdin.write(packed((job, arguments, pages is not None)))
+                if pages is not None:
+                    async for page in pages:
+                        process.stdin.write(packed(page))
+                        await process.stdin.drain()
+                        limit.reschedule(loop.time() + seconds)
+                    process.stdin.write(packed([]))
                 (length,) = LENGTH.unpack(await process.stdout.readexactly(LENGTH.size))
-                answer: R | Exception = pickle.loads(await process.stdout.readexactly(length))
+                answer = pickle.loads(await process.stdout.readexactly(length))
         except BaseException as error:
             await _end(process)
             if isinstance(error, TimeoutError):
-                raise Refusal(
-                    "limit", f"that takes more than {self._limits.reading_seconds:g} seconds"
-                ) from None
+                raise Refusal("limit", f"that takes more than {seconds:g} seconds") from None
             raise
-        self._idle[process] = asyncio.get_running_loop().call_later(
-            self._limits.idle_seconds, self._retire, process
-        )
+        self._idle[process] = loop.call_later(self._limits.idle_seconds, self._retire, process)
         if isinstance(answer, Exception):
             raise answer
         return answer

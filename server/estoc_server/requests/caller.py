@@ -1,6 +1,6 @@
 """An authenticated connection: who it is, what it follows, and what it may do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -11,6 +11,7 @@ from estoc_rules.table.engine import viewer_of
 from estoc_rules.table.secrets import Viewer
 from estoc_server.frames import error_of, frame_of
 from estoc_server.node import Node
+from estoc_server.requests.pace import Pace
 from estoc_server.sessions.live import LiveSession
 from estoc_server.stores.interface import SessionKey
 from estoc_server.tokens import GM_SEAT, Claims, check_seat_id
@@ -47,8 +48,6 @@ class Feed:
 
 
 class Caller:
-    __slots__ = ("claims", "feeds", "held", "lang", "line", "node", "pending", "pending_max", "via", "write")
-
     def __init__(self, node: Node, line: Line, claims: Claims, lang: Lang) -> None:
         self.node = node
         self.line = line
@@ -59,8 +58,15 @@ class Caller:
         self.feeds: dict[str, Feed] = {}
         self.held: dict[str, list[Request]] = {}
         """The requests that wait behind an earlier one for the same session."""
+        self.pace = Pace()
         self.pending = 0
         self.pending_max = node.limits.requests_max * (node.limits.backend_factor if self.via else 1)
+
+    @property
+    def asker(self) -> Hashable:
+        """Whose turn a costly reading takes. A seat gets no more by opening more connections."""
+        claims = self.claims
+        return self if claims.is_backend else (claims.tenant, claims.session, claims.seat)
 
     def send(self, message: Message) -> None:
         self.write(frame_of(message))

@@ -1,6 +1,6 @@
 """Playing a command."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -14,6 +14,8 @@ from estoc_server.requests.seats import is_seated, sit_down
 from estoc_server.sessions.audience import update_frame
 from estoc_server.sessions.live import LiveSession
 from estoc_server.sessions.orders import Order
+
+Reword = Callable[[Refusal], Refusal]
 
 
 def submit_at_once(caller: Caller, request: Submit) -> bool:
@@ -30,13 +32,22 @@ def submit_at_once(caller: Caller, request: Submit) -> bool:
 
 
 async def submit(caller: Caller, request: Submit, live: LiveSession) -> None:
-    viewer = caller.seat_in(live, request.seat)
+    play(caller, live, await seated(caller, live, request.seat), request.id, request.command)
+
+
+async def seated(caller: Caller, live: LiveSession, seat: str | None = None) -> Viewer:
+    viewer = caller.seat_in(live, seat)
     await sit_down(caller, live, viewer, None if caller.via else caller.claims.name, "")
-    play(caller, live, viewer, request.id, request.command)
+    return viewer
 
 
 def play(
-    caller: Caller, live: LiveSession, viewer: Viewer, request_id: str, plain: Mapping[str, Any]
+    caller: Caller,
+    live: LiveSession,
+    viewer: Viewer,
+    request_id: str,
+    plain: Mapping[str, Any],
+    reword: Reword | None = None,
 ) -> None:
     """Queue a command for a seat that has been taken. The caller gets its update, or its refusal."""
     if viewer.role == "spectator":
@@ -48,17 +59,22 @@ def play(
     caller.pending += 1
     # The role is checked again in its turn: a token for the same seat may have changed it meanwhile.
     order = Order(viewer.seat, request_id, command, caller.via, feed, partial(is_seated, viewer=viewer))
-    live.submit(order, partial(_answer, caller, live, feed.viewer if feed else viewer, request_id))
+    live.submit(order, partial(_answer, caller, live, feed.viewer if feed else viewer, request_id, reword))
 
 
 def _answer(
-    caller: Caller, live: LiveSession, viewer: Viewer, request_id: str, outcome: Change | Refusal | None
+    caller: Caller,
+    live: LiveSession,
+    viewer: Viewer,
+    request_id: str,
+    reword: Reword | None,
+    outcome: Change | Refusal | None,
 ) -> None:
     caller.pending -= 1
     if outcome is None:
         return
     if isinstance(outcome, Refusal):
-        caller.refuse(outcome, request_id)
+        caller.refuse(reword(outcome) if reword else outcome, request_id)
         return
     try:
         menus = Menus(outcome.rules, outcome.before, viewer, caller.lang)

@@ -4,13 +4,14 @@ A handler returns its answer, raises a `Refusal`, or returns None when it has an
 """
 
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from typing import Any
 
 from estoc_protocol import wire
 from estoc_protocol.errors import Refusal
 from estoc_protocol.wire import Message, Request, Seated, Submit
 from estoc_server.journal import as_refusal
-from estoc_server.requests import commands, past, reports, rulesets, seats, sessions
+from estoc_server.requests import commands, past, reports, rosters, rulesets, seats, sessions
 from estoc_server.requests.caller import Caller
 from estoc_server.sessions.live import LiveSession
 
@@ -40,11 +41,15 @@ SESSION_HANDLERS: dict[type[Request], Callable[[Caller, Any, LiveSession], Await
     wire.AskAudit: reports.ask_audit,
     wire.AskStats: reports.ask_stats,
     wire.AskOdds: reports.ask_odds,
+    wire.ImportRoster: rosters.import_roster,
+    wire.ExportRoster: rosters.export_roster,
     wire.Fork: sessions.fork,
 }
 
 # A connection's later requests for the same session wait for these, so that they keep their order.
 _IN_ORDER = (wire.Join, wire.Leave, wire.Submit, wire.ImportRoster)
+# These read the log on the event loop, so a seat gets only a share of its time for them.
+_PACED = (wire.Join, wire.Seek, wire.ReadHistory, wire.Export, wire.Fork)
 
 
 def dispatch(caller: Caller, request: Request) -> None:
@@ -92,5 +97,8 @@ async def _handle(caller: Caller, request: Request) -> Message | None:
         return await handler(caller, request)
     if not isinstance(request, Seated):
         raise Refusal("invalid", "this connection has already said hello", "type")
-    async with caller.node.sessions.using(caller.key_of(request.session)) as live:
+    key, paced = caller.key_of(request.session), isinstance(request, _PACED) and not caller.claims.is_backend
+    async with caller.pace if paced else nullcontext(), caller.node.sessions.using(key) as live:
+        if paced and not caller.line.open:
+            return None
         return await SESSION_HANDLERS[type(request)](caller, request, live)

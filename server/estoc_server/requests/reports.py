@@ -1,50 +1,51 @@
-"""Costly readings of a session: its audit, its statistics, and the odds of an action."""
+"""Costly readings of a session, made in a side process: its audit, its statistics, the odds of an action."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator
 
 from estoc_protocol.errors import Refusal
+from estoc_protocol.log import check_plain
 from estoc_protocol.wire import AskAudit, AskOdds, AskStats, Audited, Odds, Stats
-from estoc_rules.table.secrets import Viewer
-from estoc_rules.table.view import Sight
-from estoc_server.history.audit import Audit
-from estoc_server.history.redaction import line_for
-from estoc_server.history.statistics import Tally
 from estoc_server.offload import jobs
 from estoc_server.requests.caller import Caller
 from estoc_server.sessions.live import LiveSession
 
 
-async def _read_whole(
-    caller: Caller, live: LiveSession, viewer: Viewer, feed: Callable[[bytes], object]
-) -> None:
-    session, most = live.state.session, caller.node.limits.reading_commits_max
-    if session.seq > most:
+def scene_for(caller: Caller, live: LiveSession, seat: str | None = None) -> jobs.Scene:
+    return jobs.Scene.of(live.engine, live.state, caller.eyes_in(live, seat), caller.lang)
+
+
+def _whole_log(caller: Caller, live: LiveSession) -> AsyncIterator[list[bytes]]:
+    head, most = live.seq, caller.node.limits.reading_commits_max
+    if head > most:
         raise Refusal(
             "limit", f"the server reads logs of up to {most} commits: export this one, and read the file"
         )
-    async with caller.node.costly_reading(caller, long=True):
-        feed(live.log.header)
-        async for line in live.log.lines(0, session.seq):
+
+    async def pages() -> AsyncIterator[list[bytes]]:
+        yield [live.log.header]
+        async for page in live.log.pages(0, head):
             if not caller.line.open:
                 raise Refusal("unavailable", "the connection has closed")
-            feed(line_for(line, viewer, session.disclosed_through))
+            yield page
+
+    return pages()
 
 
 async def ask_audit(caller: Caller, request: AskAudit, live: LiveSession) -> Audited:
-    audit = Audit(request.head)
-    await _read_whole(caller, live, caller.eyes_in(live), audit.feed)
-    return Audited(audit.report(), id=request.id)
+    scene, pages = scene_for(caller, live), _whole_log(caller, live)
+    report = await caller.node.side.run_on_log(caller.asker, pages, jobs.audit, scene, request.head)
+    return Audited(report, id=request.id)
 
 
 async def ask_stats(caller: Caller, request: AskStats, live: LiveSession) -> Stats:
-    viewer, tally = caller.eyes_in(live), Tally(caller.lang)
-    view = Sight(live.engine.rules, live.state, viewer, caller.lang).view()
-    await _read_whole(caller, live, viewer, tally.feed)
-    return Stats(tally.statistics(view), id=request.id)
+    scene, pages = scene_for(caller, live), _whole_log(caller, live)
+    return Stats(
+        await caller.node.side.run_on_log(caller.asker, pages, jobs.statistics, scene), id=request.id
+    )
 
 
 async def ask_odds(caller: Caller, request: AskOdds, live: LiveSession) -> Odds:
-    viewer, engine = caller.eyes_in(live, request.seat), live.engine
-    question = engine.rules.name, engine.codec.dump_state(live.state), viewer, request.command, caller.lang
-    async with caller.node.costly_reading(caller):
-        return Odds(await caller.node.side.run(jobs.odds, *question), id=request.id)
+    check_plain(request.command)
+    scene = scene_for(caller, live, request.seat)
+    rows = await caller.node.side.run("question", caller.asker, jobs.odds, scene, request.command)
+    return Odds(rows, id=request.id)

@@ -117,6 +117,7 @@ async def _catch_up(caller: Caller, live: LiveSession, menus: Menus, point: Poin
     feed = caller.feeds[live.key.id] = Feed(live, menus.viewer, caller.write, caller.feeds)
     live.audience.add(feed, menus)
     live.attendance.changed()
+    live.autoplay.start(live.state)
 
 
 async def _send_changes(

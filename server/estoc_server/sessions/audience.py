@@ -31,7 +31,7 @@ def _opening(session: str, change: Change, news: News) -> bytes:
 
 
 def _menus_part(menus: Menus, change: Change) -> bytes:
-    actions, tools = menus.advance(change.after)
+    actions, tools = menus.advance(change)
     part = b"" if actions is None else b',"actions":' + encode(actions)
     return part if tools is None else part + b',"tools":' + encode(tools)
 

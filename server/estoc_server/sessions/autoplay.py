@@ -1,11 +1,13 @@
 """What a session plays by itself: default answers when a deadline passes, and the bots' moves.
 
-Every node that holds the session tries. An order is for one `seq`, so only the first to be stored counts.
+Every node that holds the session tries. An order is for one moment, so only the first to be stored counts.
 """
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from random import Random
+from typing import Any
 
 from estoc_protocol.errors import Refusal
 from estoc_rules.table import bots
@@ -13,13 +15,14 @@ from estoc_rules.table.deadlines import Timeout, next_deadline
 from estoc_rules.table.engine import Engine, viewer_of
 from estoc_rules.table.feed import Change
 from estoc_rules.table.legal import legal_actions
-from estoc_rules.table.parts import Command
 from estoc_rules.table.state import BOT, SERVER, State
 from estoc_rules.table.view import Sight
 from estoc_server.journal import as_refusal, log
+from estoc_server.offload import jobs
+from estoc_server.sessions.audience import Audience
 from estoc_server.sessions.founding import now_ms
 from estoc_server.sessions.orders import Answer, Order
-from estoc_server.settings import Settings
+from estoc_server.sessions.shared import Shared
 
 RETRY_SECONDS = 1.0
 PASSING = ("unavailable", "outcome_unknown", "rate_limited")
@@ -27,34 +30,53 @@ PASSING = ("unavailable", "outcome_unknown", "rate_limited")
 
 class Autoplay:
     def __init__(
-        self, session: str, engine: Engine, settings: Settings, submit: Callable[[Order, Answer], None]
+        self,
+        session: str,
+        engine: Engine,
+        audience: Audience,
+        shared: Shared,
+        submit: Callable[[Order, Answer], None],
     ) -> None:
         self._session = session
         self._engine = engine
-        self._settings = settings
+        self._audience = audience
+        self._shared = shared
         self._submit = submit
         self._state = engine.initial
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._stopped = False
+        self._thinking = False
         self.deadline: tuple[str, int] | None = None
+        self.unwatched = 0
+        """Its moves in a row that no one here followed. A fight that cannot end must not fill the store."""
 
-    def plan(self, state: State) -> None:
-        """Call it with each new state."""
-        self._state = state
-        if self._stopped:
-            return
-        if state.session.waits or self.deadline:
-            self._plan_deadline()
-        if BOT not in self._timers:
-            for combatant in state.game.combatants.values():
-                if combatant.owner == BOT:
-                    self._after(self._settings.bot_pause_seconds, BOT)
-                    break
+    def start(self, state: State) -> None:
+        """Call it when the session is loaded, and when someone comes to it."""
+        self.unwatched = 0
+        self._plan(state)
+
+    def follow(self, change: Change) -> None:
+        alone = not self._audience and change.commit.seat in (BOT, SERVER)
+        self.unwatched = self.unwatched + 1 if alone else 0
+        self._plan(change.after)
 
     def stop(self) -> None:
         self._stopped = True
         for timer in self._timers.values():
             timer.cancel()
+
+    def _plan(self, state: State) -> None:
+        self._state = state
+        if self.unwatched >= self._shared.settings.limits.unwatched_moves_max:
+            self.deadline = None
+            return
+        if state.session.waits or self.deadline:
+            self._plan_deadline()
+        if BOT not in self._timers and not self._thinking:
+            for combatant in state.game.combatants.values():
+                if combatant.owner == BOT:
+                    self._after(self._shared.settings.bot_pause_seconds, BOT)
+                    break
 
     def _plan_deadline(self) -> None:
         if timer := self._timers.pop(SERVER, None):
@@ -65,37 +87,66 @@ class Autoplay:
 
     def _after(self, seconds: float, seat: str) -> None:
         if seat not in self._timers and not self._stopped:
-            self._timers[seat] = asyncio.get_running_loop().call_later(seconds, self._play, seat)
+            self._timers[seat] = asyncio.get_running_loop().call_later(seconds, self._ring, seat)
 
-    def _play(self, seat: str) -> None:
+    def _ring(self, seat: str) -> None:
         del self._timers[seat]
-        seq = self._state.session.seq
+        if seat == SERVER:
+            self._time_out()
+        elif not self._thinking:
+            self._thinking = True
+            self._shared.tasks.start(self._move_bot(self._state))
 
-        def answered(outcome: Change | Refusal | None) -> None:
-            if isinstance(outcome, Refusal) and outcome.code in PASSING:
-                self._after(RETRY_SECONDS, seat)
-            elif isinstance(outcome, Refusal) and self._state.session.seq == seq:
-                log.warning("automatic move refused", session=self._session, seat=seat, code=outcome.code)
-
-        try:
-            move = self._bot_move() if seat == BOT else self._timeout()
-        except Exception as bug:
-            answered(as_refusal(bug, session=self._session))
+    def _time_out(self) -> None:
+        deadline = self.deadline
+        if deadline is None:
             return
-        if move:
-            order = Order(seat, f"{move[0]}-{seq}", move[1], wanted=lambda state: state.session.seq == seq)
-            self._submit(order, answered)
-
-    def _timeout(self) -> tuple[str, Command] | None:
-        if self.deadline is None or self.deadline[1] > now_ms():
+        if deadline[1] > now_ms():
             self._plan_deadline()
-            return None
-        return f"timeout-{self.deadline[0]}", Timeout(self.deadline[0])
+            return
+        order = Order(
+            SERVER,
+            f"timeout-{self._state.session.seq}",
+            Timeout(deadline[0]),
+            wanted=lambda state: next_deadline(self._engine.rules, state) == deadline,
+        )
+        self._submit(order, partial(self._answered, SERVER, self._state))
 
-    def _bot_move(self) -> tuple[str, Command] | None:
-        sight = Sight(self._engine.rules, self._state, viewer_of(self._state.session, BOT), "en")
+    async def _move_bot(self, state: State) -> None:
+        try:
+            move = await self._choose(state)
+        finally:
+            self._thinking = False
+        if self._state.game is not state.game:
+            self._plan(self._state)
+        elif move and not self._stopped:
+            # A note or a new seat in the meantime does not make the move stale.
+            command = self._engine.codec.command(move)
+            order = Order(
+                BOT, f"move-{self._state.session.seq}", command, wanted=lambda now: now.game is state.game
+            )
+            self._submit(order, partial(self._answered, BOT, self._state))
+
+    async def _choose(self, state: State) -> dict[str, Any] | None:
+        settings, side = self._shared.settings, self._shared.side
+        sight = Sight(self._engine.rules, state, viewer_of(state.session, BOT), "en")
         actions = legal_actions(sight)
         if not any(action.awaited for action in actions):
             return None
-        move = bots.choose(sight.view(), actions, Random(self._settings.random_bytes(16)))
-        return ("move", self._engine.codec.command(move)) if move else None
+        random = Random(settings.random_bytes(16))
+        # On a busy node a bot plays by habit rather than keep its table waiting.
+        if settings.bots_use_odds and not side.is_full("bot"):
+            scene = jobs.Scene.of(self._engine, state, sight.viewer, "en")
+            try:
+                return await side.run("bot", self, jobs.bot_move, scene, random)
+            except Exception as error:
+                as_refusal(error, session=self._session)
+        return bots.choose(sight.view(), actions, random)
+
+    def _answered(self, seat: str, asked_at: State, outcome: Change | Refusal | None) -> None:
+        if not isinstance(outcome, Refusal):
+            return
+        if outcome.code in PASSING:
+            self._after(RETRY_SECONDS, seat)
+        elif self._state is asked_at and not self._stopped:
+            log.warning("automatic move refused", session=self._session, seat=seat, code=outcome.code)

@@ -18,30 +18,20 @@ from estoc_rules.table.lifecycle import Reseed
 from estoc_rules.table.state import SERVER, Game
 from estoc_rules.table.undo import Rewind
 from estoc_server.journal import as_refusal, log
-from estoc_server.metrics import Metrics
 from estoc_server.sessions.attendance import Attendance
 from estoc_server.sessions.audience import Audience
 from estoc_server.sessions.autoplay import PASSING, RETRY_SECONDS, Autoplay
 from estoc_server.sessions.catalog import read_summary, summary_of
 from estoc_server.sessions.founding import SALT_BYTES, entry_of, now_ms
 from estoc_server.sessions.orders import Answer, Order
-from estoc_server.sessions.stored import Point, StoredLog, command_key, history_changed
+from estoc_server.sessions.shared import Shared
+from estoc_server.sessions.stored import LostTail, Point, StoredLog, command_key, history_changed
 from estoc_server.sessions.turns import Turns
 from estoc_server.sessions.vault import vault_for
-from estoc_server.settings import Settings
 from estoc_server.stores import interface, refusals
 from estoc_server.stores.interface import Appended, Head, KeyUsed, Outcome
-from estoc_server.tasks import Tasks
 
 _ATTEMPTS_MAX = 50
-
-
-class Shared(NamedTuple):
-    """What all the sessions of a node share."""
-
-    settings: Settings
-    metrics: Metrics
-    tasks: Tasks
 
 
 class Attempt(NamedTuple):
@@ -61,12 +51,12 @@ class LiveSession:
         self.ended: Refusal | None = None
         self.audience = Audience(self.key.id)
         self.attendance = Attendance(stored.store, self.key, self.audience, shared.tasks)
-        self.autoplay = Autoplay(self.key.id, self.engine, shared.settings, self.submit)
+        self.autoplay = Autoplay(self.key.id, self.engine, self.audience, shared, self.submit)
         self.turns = Turns()
         self.users = 0
         self.last_used = monotonic()
         self._store = stored.store
-        self._settings, self._metrics, self._tasks = shared
+        self._settings, self._metrics, self._tasks = shared.settings, shared.metrics, shared.tasks
         self._vault = vault_for(shared.settings)
         self._created_at = 0
         self._lost_hash: str | None = None
@@ -93,7 +83,7 @@ class LiveSession:
         else:
             await self._vault.fetch(self._store, self.key, point.state.session)
         self.state, self.hash = point
-        self.autoplay.plan(self.state)
+        self.autoplay.start(self.state)
 
     def end(self, reason: Refusal) -> Refusal:
         self.ended = reason
@@ -171,7 +161,7 @@ class LiveSession:
         answered = (
             self.audience.tell(change, order.follower, order.id) if order else self.audience.tell(change)
         )
-        self.autoplay.plan(self.state)
+        self.autoplay.follow(change)
         return answered
 
     async def _persist(self, order: Order, answer: Answer, first: Attempt | Refusal | None) -> None:
@@ -233,18 +223,13 @@ class LiveSession:
         """Follow the store to its head. The caller holds the turn."""
         if self.ended:
             raise self.ended
-        head = await self._store.head(self.key)
-        if head is not None and head.hash == self.hash:
-            return
-        if head is None or await self._store.hash_at(self.key, self.seq) != self.hash:
+        try:
+            async for change in self.log.changes_since(Point(self.state, self.hash)):
+                if change.after.session.sealed is not change.before.session.sealed:
+                    await self._vault.fetch(self._store, self.key, change.after.session)
+                self._advance(change)
+        except LostTail:
             await self._start_over()
-            return
-        if not await self._store.confirm(self.key, head):
-            raise history_changed()
-        async for change in self.log.changes(Point(self.state, self.hash), head.seq):
-            if change.after.session.sealed is not change.before.session.sealed:
-                await self._vault.fetch(self._store, self.key, change.after.session)
-            self._advance(change)
 
     async def _start_over(self) -> None:
         lost_seq, lost_hash = self.seq, self.hash

@@ -8,7 +8,8 @@ from time import monotonic
 from estoc_protocol.errors import Refusal
 from estoc_server.sessions.autoplay import PASSING, RETRY_SECONDS
 from estoc_server.sessions.founding import now_ms
-from estoc_server.sessions.live import LiveSession, Shared
+from estoc_server.sessions.live import LiveSession
+from estoc_server.sessions.shared import Shared
 from estoc_server.sessions.stored import StoredLog
 from estoc_server.stores.interface import SessionKey, Store
 
@@ -81,22 +82,22 @@ class Registry:
                 del self.live[live.key]
                 self._store.unwatch(live.key)
                 if deadline:
-                    self._set_alarm(live.key, (deadline[1] - now_ms()) / 1000)
+                    self._set_alarm(live.key, (deadline[1] - now_ms()) / 1000, live.autoplay.unwatched)
 
-    def _set_alarm(self, key: SessionKey, seconds: float) -> None:
+    def _set_alarm(self, key: SessionKey, seconds: float, unwatched: int) -> None:
         """A deadline still passes when its session has left memory."""
         self._alarms[key] = asyncio.get_running_loop().call_later(
-            max(0, seconds), lambda: self._shared.tasks.start(self._revive(key))
+            max(0, seconds), lambda: self._shared.tasks.start(self._revive(key, unwatched))
         )
 
-    async def _revive(self, key: SessionKey) -> None:
+    async def _revive(self, key: SessionKey, unwatched: int) -> None:
         self._alarms.pop(key, None)
         try:
-            async with self.using(key):
-                pass
+            async with self.using(key) as live:
+                live.autoplay.unwatched += unwatched
         except Refusal as refusal:
             if refusal.code in PASSING:
-                self._set_alarm(key, RETRY_SECONDS)
+                self._set_alarm(key, RETRY_SECONDS, unwatched)
 
     def stop_playing(self) -> None:
         for alarm in self._alarms.values():

@@ -14,7 +14,7 @@ from estoc_rules.table.parts import Event
 from estoc_rules.table.registry import engine_for
 from estoc_rules.table.state import State
 from estoc_server.settings import Settings
-from estoc_server.stores.interface import SessionKey, Snapshot, Store
+from estoc_server.stores.interface import Head, SessionKey, Snapshot, Store
 from estoc_server.stores.refusals import no_session
 from estoc_server.tasks import Slices
 
@@ -28,8 +28,17 @@ class Point(NamedTuple):
     hash: str
 
 
+class LostTail(Exception):
+    """The store no longer has a commit that it had."""
+
+
 def command_key(seat: str, command_id: str) -> str:
     return f"{seat}/{command_id}"
+
+
+def _hash_in(line: bytes) -> str:
+    """A stored line ends with its hash."""
+    return line[-66:-2].decode()
 
 
 def history_changed() -> Refusal:
@@ -59,27 +68,54 @@ class StoredLog:
             raise no_session(self.key)
         return head.seq
 
-    async def lines(self, after: int, until: int) -> AsyncIterator[bytes]:
-        """The commits from `after + 1` to `until`, at a pace that lets other tables play."""
-        slices = Slices()
+    async def pages(self, after: int, until: int) -> AsyncIterator[list[bytes]]:
+        """The commits from `after + 1` to `until`."""
         while after < until:
             page = await self.store.read(self.key, after, min(_PAGE_LINES, until - after))
             if not page:
                 raise history_changed()
             after += len(page)
+            yield page
+
+    async def lines(self, after: int, until: int) -> AsyncIterator[bytes]:
+        """The same, one by one, at a pace that lets other tables play."""
+        slices = Slices()
+        async for page in self.pages(after, until):
             for line in page:
                 yield line
                 await slices.breathe()
 
-    async def changes(self, start: Point, until: int) -> AsyncIterator[Change]:
-        state, last_hash = start
-        async for line in self.lines(state.session.seq, until):
-            commit: Commit[Raw, Event] = self.engine.codec.commit(line)
-            if commit.prev != last_hash:
-                raise history_changed()
-            change = Change(self.engine.rules, state, commit, apply(state, commit))
-            state, last_hash = change.after, commit.hash
+    async def changes(self, point: Point, until: int) -> AsyncIterator[Change]:
+        async for line in self.lines(point.state.session.seq, until):
+            change = self._change(point, line)
+            point = Point(change.after, change.commit.hash)
             yield change
+
+    async def changes_since(self, point: Point) -> AsyncIterator[Change]:
+        """All that the store has after `point`, each safe to tell. Raises `LostTail` if it has not `point`."""
+        more, slices = True, Slices()
+        while more:
+            # Reading the known commit again shows, in the same round trip, that it is still there.
+            seq = point.state.session.seq
+            page = await self.store.read(self.key, seq - 1, _PAGE_LINES)
+            if not page or _hash_in(page[0]) != point.hash:
+                raise LostTail
+            if page[1:] and not await self.store.confirm(
+                self.key, Head(seq + len(page) - 1, _hash_in(page[-1]))
+            ):
+                raise history_changed()
+            for line in page[1:]:
+                change = self._change(point, line)
+                point = Point(change.after, change.commit.hash)
+                yield change
+                await slices.breathe()
+            more = len(page) == _PAGE_LINES
+
+    def _change(self, point: Point, line: bytes) -> Change:
+        commit: Commit[Raw, Event] = self.engine.codec.commit(line)
+        if commit.prev != point.hash:
+            raise history_changed()
+        return Change(self.engine.rules, point.state, commit, apply(point.state, commit))
 
     async def state_at(self, seq: int) -> Point:
         """Starts from the nearest snapshot, and leaves behind any that were missing on the way."""

@@ -1,0 +1,30 @@
+"""Keeps one connection's readings of the log from crowding out the tables' commands."""
+
+import asyncio
+from time import monotonic
+
+_REST_FACTOR = 5
+_CREDIT_SECONDS = 2.0
+_COST_SECONDS_MAX = 0.1
+"""Beyond this, a reading was mostly waiting for the store or for its client."""
+
+
+class Pace:
+    """One reading at a time. Once its credit is spent, they take at most a fifth of the time."""
+
+    __slots__ = ("_busy_until", "_started", "_turn")
+
+    def __init__(self) -> None:
+        self._turn = asyncio.Lock()
+        self._busy_until = self._started = 0.0
+
+    async def __aenter__(self) -> None:
+        await self._turn.acquire()
+        if (rest := self._busy_until - monotonic() - _CREDIT_SECONDS) > 0:
+            await asyncio.sleep(rest)
+        self._started = monotonic()
+
+    async def __aexit__(self, *_: object) -> None:
+        cost = min(monotonic() - self._started, _COST_SECONDS_MAX)
+        self._busy_until = max(self._busy_until, self._started) + cost * _REST_FACTOR
+        self._turn.release()

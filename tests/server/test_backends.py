@@ -1,0 +1,92 @@
+"""What a tabletop's backend does over one connection."""
+
+import asyncio
+import base64
+
+import pytest
+
+from tests.server.peers import Party, start_duel
+
+
+async def test_a_service_acts_for_its_users_on_the_record(party):
+    service = await party.connect(party.server.mint("service", sub="tabletop"))
+    await service.play("add", entries=[{"id": "hero", "stock": "humain", "owner": "ann"}])
+    note = {"type": "note", "text": "for Ann"}
+    await service.get("command", command=note, seat="ann")
+    assert (await service.ask("command", command={"type": "undo"}, seat="ann"))["code"] == "forbidden"
+    last = (await service.commits())[-1]
+    assert (last["seat"], last["via"], last["command"]["text"]) == ("ann", "tabletop", "for Ann")
+
+
+async def test_a_service_is_answered_as_the_seat_that_it_joined_as(party):
+    service = await party.connect(party.server.mint("service"))
+    await service.get("join", role="spectator")
+    secret = {"type": "note", "text": "sealed", "secret": True}
+    for _ in range(2):
+        assert "events" not in await service.get("command", id="1", command=secret, seat="gm")
+
+
+@pytest.mark.redis
+async def test_one_external_id_makes_one_session(split_party):
+    admins = [split_party.admin, await split_party.connect(split_party.server.admin_token, split_party.other)]
+    wanted = {"ruleset": "d10", "external_id": f"room {split_party.session}", "metadata": '{"map": 7}'}
+    made = await asyncio.gather(*(admin.get("create", **wanted) for admin in admins))
+    assert made[0]["session"] == made[1]["session"]
+    assert sorted(answer.get("existed", False) for answer in made) == [False, True]
+    (found,) = (await admins[1].get("list", query=wanted["external_id"]))["sessions"]
+    assert found["metadata"] == '{"map": 7}'
+    assert (await admins[0].ask("create", **wanted | {"ruleset": "warhammer"}))["code"] == "conflict"
+
+
+@pytest.mark.redis
+async def test_a_backend_follows_all_its_tables_and_misses_nothing(split_party):
+    token = split_party.server.mint("service", tenant=split_party.session)
+    backend, maker = await split_party.connect(token), await split_party.connect(token, split_party.other)
+    await backend.get("follow")
+    made = [(await maker.get("create", ruleset="d10"))["session"] for _ in range(3)]
+    receipts = {session: await backend.get("join", session=session) for session in made}
+    while len(told := [m["info"]["session"] for m in backend.messages if "info" in m]) < 3:
+        await backend.get("ping")
+    assert told == made
+    backend.drop()
+    for session in made:
+        await maker.get("command", session=session, command={"type": "note", "text": session})
+
+    back = await split_party.connect(token)
+    first = await back.get("list", limit=2)
+    listed = first["sessions"] + (await back.get("list", cursor=first["cursor"]))["sessions"]
+    assert [(info["session"], info["seq"]) for info in listed] == [(session, 3) for session in made]
+    for session, joined in receipts.items():
+        await back.get("join", session=session, after={"seq": joined["seq"], "hash": joined["hash"]})
+        assert (await back.sees(type="update", session=session))["events"][0]["text"] == session
+
+
+async def test_after_a_leave_no_update_comes(party):
+    gm, ann = await party.join("gm"), await party.join("ann")
+    await ann.get("leave")
+    await gm.note()
+    await ann.get("ping")
+    assert ann.updates == []
+
+
+async def test_a_roster_file_goes_in_as_one_commit_and_comes_out_again(party):
+    gm, ann = await party.join("gm"), await party.join("ann")
+    await start_duel(gm, ann)
+    file = await gm.get("export_roster", format="csv", members=["foe"])
+    other = (await party.admin.get("create", ruleset="warhammer"))["session"]
+    upload = {"session": other, "filename": file["filename"], "content": file["content"], "admit": True}
+    added = await party.admin.get("import_roster", id="file", **upload)
+    assert await party.admin.get("import_roster", id="file", **upload) == added
+    view = (await party.admin.get("seek", session=other))["view"]
+    assert [(c["id"], c["gauges"][0]["value"]) for c in view["combatants"]] == [("foe", 99)]
+
+    faulty = base64.b64encode(b"name;stock;CC\nGrub;orque;lots\n").decode()
+    refusal = await gm.ask("import_roster", filename="a.csv", content=faulty)
+    assert "row 2" in refusal["faults"][0]["path"]
+
+
+async def test_scripted_dice_come_first(serve):
+    faces = [6, 1]
+    async with Party(await serve(scripted_face=lambda sides: faces.pop(0) if faces else None)) as party:
+        (rolled,) = (await party.admin.play("roll", dice="2d6"))["events"]
+        assert [die["face"] for die in rolled["dice"]] == [6, 1]

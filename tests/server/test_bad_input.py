@@ -1,0 +1,88 @@
+"""A bad frame gets a coded error, changes nothing, and keeps the connection."""
+
+import json
+
+from estoc_rules.table.engine import Engine
+
+
+async def test_each_bad_frame_is_told_its_fault(party):
+    gm = await party.join("gm")
+
+    def request(kind, **fields):
+        return json.dumps({"type": kind, "id": "x", "session": party.session} | fields)
+
+    def command(**fields):
+        return request("command", command=fields)
+
+    deep = "[" * 100_000 + "]" * 100_000
+    for frame, code, path in (
+        ("", "malformed", None),
+        ("{'type': 'ping'}", "malformed", None),
+        (b"\xff\xfe", "malformed", None),
+        ('{"type":"ping","id":"\\ud800"}', "malformed", None),
+        ("[]", "invalid", None),
+        ('{"type":"ping"}', "invalid", "id"),
+        ('{"type":"dance","id":"x"}', "invalid", "type"),
+        ('{"type":"hello","id":"x","token":""}', "invalid", "type"),
+        ('{"type":"list","id":"x","cursor":"²"}', "forbidden", None),
+        (request("seek", sek=1), "invalid", "sek"),
+        (request("seek", seq=-1), "invalid", "seq"),
+        (request("seek", seq=99), "not_found", "seq"),
+        (request("seek", session="../x"), "invalid", "session"),
+        (request("export", after=2, head=1), "not_found", "after"),
+        (request("fork", seq=0), "not_found", "seq"),
+        (request("invite", seat="bot"), "invalid", "seat"),
+        (request("import_roster", filename="a.csv", content="not base64!"), "invalid", "content"),
+        (command(), "invalid", "type"),
+        (command(type=["note"]), "invalid", "type"),
+        (command(type="note", text="x", loud=True), "invalid", "loud"),
+        (command(type="note", text="x" * 100_000), "invalid", "text"),
+        (command(type="roll", dice="100000000d20"), "bad_dice", "dice"),
+        (
+            command(type="set_options", options={"deadline_seconds": 1.5}),
+            "invalid",
+            "options.deadline_seconds",
+        ),
+        (command(type="set_options", options={"a": "DEEP"}).replace('"DEEP"', deep), "limit", None),
+        (command(type="set_gauge", who="nobody", gauge="wounds", change=1), "not_found", "who"),
+        (command(type="undo"), "illegal", "steps"),
+    ):
+        start = len(gm.messages)
+        await gm.socket.send(frame)
+        refusal = await gm.sees(start, type="error")
+        assert (refusal["code"], refusal.get("path")) == (code, path), (frame[:100], refusal)
+        assert len(refusal["message"]) < 1000
+    assert (await gm.note(id="x"))["seq"] == gm.joined["seq"] + 1
+
+
+async def test_a_bad_creation_makes_no_session(party):
+    for fields, cause in (
+        ({"ruleset": "chess"}, "warhammer"),
+        ({"ruleset": "d10", "sample": "picnic"}, "the samples of d10 are"),
+        ({"ruleset": "d10", "options": {"speed": 2}}, "unknown field `speed`"),
+    ):
+        assert cause in (await party.admin.ask("create", **fields))["message"]
+    assert (await party.admin.ask("list", cursor="²"))["path"] == "cursor"
+    assert len((await party.admin.get("list"))["sessions"]) == 1
+
+
+async def test_nothing_is_served_before_a_hello(party):
+    peer = await party.connect()
+    assert (await peer.ask("export"))["code"] == "unauthenticated"
+    await peer.get("hello", token=party.token("gm"))
+
+
+async def test_a_message_may_come_in_fragments_or_as_bytes(party):
+    await party.admin.socket.send(['{"type":"pi', 'ng","id"', ':"parts"}'])
+    await party.admin.socket.send(b'{"type":"ping","id":"bytes"}')
+    for id in ("parts", "bytes"):
+        await party.admin.sees(type="done", id=id)
+
+
+async def test_a_bug_in_the_rules_tells_the_client_nothing_and_the_table_goes_on(party, monkeypatch):
+    gm = await party.join("gm")
+    with monkeypatch.context() as broken:
+        broken.setattr(Engine, "decide", lambda *_: {}["a secret"])
+        assert (await gm.note())["code"] == "internal"
+    assert "a secret" not in gm.everything
+    assert (await gm.note())["seq"] == gm.joined["seq"] + 1

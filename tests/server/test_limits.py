@@ -1,0 +1,149 @@
+"""Each stated limit refuses clearly, and what is left idle is let go."""
+
+import asyncio
+import gc
+
+import pytest
+from websockets.exceptions import InvalidStatus
+
+from estoc_server.gateway.connection import Connection
+from estoc_server.sessions.live import LiveSession
+from tests.server.peers import Party, eventually, metric, start_duel
+
+NOTE = {"type": "note", "text": "x"}
+
+
+async def until_metric(server, name, value):
+    async with asyncio.timeout(60):
+        while await metric(server, name) != value:
+            await asyncio.sleep(0.02)
+
+
+async def test_a_frame_that_is_too_long_ends_the_connection_with_the_limit(serve):
+    async with Party(await serve({"frame_bytes_max": 1000})) as party:
+        await party.admin.socket.send("x" * 1001)
+        assert "at most 1000 bytes" in (await party.admin.sees(code="limit"))["message"]
+        assert await party.admin.closed() == 1009
+
+
+async def test_a_flood_is_refused_and_the_connection_kept(serve):
+    async with Party(await serve({"frames_per_second": 4})) as party:
+        ann = await party.connect(party.token("ann"))
+        answers = [await ann.sees(id=id) for id in [await ann.post("ping") for _ in range(40)]]
+        assert answers[0]["type"] == "done"
+        assert any("4 frames a second" in answer.get("message", "") for answer in answers)
+        while (await ann.ask("ping"))["type"] != "done":
+            await asyncio.sleep(0.25)
+
+
+@pytest.mark.parametrize(
+    ("limit", "cause"), [("requests_max", "of this connection"), ("queue_max", "session")]
+)
+async def test_only_so_many_commands_may_wait(serve, limit, cause):
+    async with Party(await serve({limit: 3})) as party:
+        gm = await party.join("gm")
+        ids = [await gm.post("command", command=NOTE) for _ in range(30)]
+        refused = [answer for id in ids if (answer := await gm.sees(id=id))["type"] == "error"]
+        assert refused and all(r["code"] == "rate_limited" and cause in r["message"] for r in refused)
+        assert (await gm.note())["seq"] == gm.joined["seq"] + 31 - len(refused)
+
+
+async def test_a_full_node_turns_clients_away_and_still_answers_its_checks(serve):
+    async with Party(await serve({"connections_max": 1, "sessions_max": 1})) as party:
+        with pytest.raises(InvalidStatus, match="503"):
+            await party.connect()
+        assert await metric(party.server, 'estoc_drops_total{cause="connections"}') == 1
+        await party.admin.get("join")
+        other = (await party.admin.get("create", ruleset="d10"))["session"]
+        assert (await party.admin.ask("join", session=other))["code"] == "limit"
+
+
+async def test_a_client_has_only_so_long_to_say_hello(serve):
+    server = await serve({"hello_seconds": 0.1})
+    silent = await Party(server).connect()
+    assert "0.1 seconds" in (await silent.sees(code="unauthenticated"))["message"]
+    reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+    assert await reader.read() == b""
+    writer.close()
+
+
+async def test_costly_readings_are_bounded(serve):
+    async with Party(await serve({"reading_commits_max": 1, "reading_seconds": 0.001})) as party:
+        gm = await party.join("gm")
+        for kind in ("ask_audit", "ask_stats"):
+            assert "up to 1 commits" in (await gm.ask(kind))["message"]
+        assert "more than 0.001 seconds" in (await gm.ask("ask_odds", command=NOTE))["message"]
+
+
+@pytest.mark.redis
+async def test_an_idle_table_keeps_its_players_and_drops_the_dead(serve, shared_redis):
+    limits = {"ping_seconds": 0.4, "idle_seconds": 0.1}
+    async with Party(await serve(limits, store=shared_redis.url)) as party:
+        gm, dead = await party.join("gm"), await party.join("bob")
+        ann = await party.join("ann", on=await serve(limits, store=shared_redis.url))
+        dead.socket.transport.pause_reading()
+        await until_metric(party.server, 'estoc_drops_total{cause="silence"}', 1)
+        seq = (await gm.note())["seq"]
+        await ann.reaches(seq)
+        assert ann.seqs == [seq]
+
+
+@pytest.mark.redis
+async def test_watchers_that_come_and_go_leave_nothing_behind(serve, shared_redis):
+    def kept():
+        return sum(isinstance(thing, Connection | LiveSession) for thing in gc.get_objects())
+
+    server = await serve({"idle_seconds": 0.1}, store=shared_redis.url)
+    gc.collect()
+    before = kept()
+    async with Party(server) as party:
+        await party.join("crowd", "spectator")
+        clients = shared_redis.info("clients")["connected_clients"]
+        await asyncio.gather(*(party.join("crowd", "spectator") for _ in range(50)))
+        assert shared_redis.info("clients")["connected_clients"] <= clients
+    await until_metric(server, "estoc_sessions", 0)
+    await eventually(lambda: not shared_redis.call("PUBSUB", "SHARDCHANNELS", f"*{party.session}*"))
+    await eventually(lambda: gc.collect() >= 0 and kept() <= before)
+
+
+@pytest.mark.redis
+async def test_a_spectator_that_stops_reading_is_closed_with_a_reason_and_can_resume(split_party, serve):
+    party = split_party
+    node = await serve({"backlog_bytes_max": 10_000}, store=party.store)
+    gm = await party.join("gm", on=node if party.other is party.server else party.server)
+    slow = await party.join("crowd", "spectator", on=node)
+    slow.socket.transport.pause_reading()
+    # The system's buffers fill first.
+    while not await metric(node, 'estoc_drops_total{cause="slow_reader"}'):
+        for _ in range(50):
+            await party.admin.note("𝔵" * 2000)
+    slow.socket.transport.resume_reading()
+    assert await slow.closed() == 1013
+    assert "left unread" in slow.messages[-1]["message"]
+    last = (await party.admin.note())["seq"]
+    back = await party.join("crowd", "spectator", on=node, after=slow.receipt)
+    await back.reaches(last)
+    assert slow.seqs + back.seqs == list(range(gm.joined["seq"] + 1, last + 1))
+
+
+async def test_a_deadline_passes_even_when_its_session_has_left_memory(serve):
+    async with Party(await serve({"idle_seconds": 0.05})) as party:
+        gm, ann = await party.join("gm"), await party.join("ann")
+        await start_duel(gm, ann)
+        await ann.get("leave")
+        await gm.get("leave")
+        armed = await gm.play("set_options", options={"deadline_seconds": 1})
+        while (await party.admin.get("list"))["sessions"][0]["seq"] == armed["seq"]:
+            await asyncio.sleep(0.05)
+        assert (await gm.commits())[-1]["command"]["type"] == "timeout"
+
+
+async def test_bots_that_no_one_watches_stop_until_someone_comes(serve):
+    server = await serve({"unwatched_moves_max": 3, "idle_seconds": 0.1}, bots_use_odds=False)
+    async with Party(server) as party:
+        bot = {"stock": "orque", "owner": "bot", "sheet": {"B": 99}}
+        await party.admin.play("add", entries=[bot | {"side": "red"}, bot | {"side": "blue"}], admit=True)
+        start = (await party.admin.play("start_fight"))["seq"]
+        await until_metric(server, "estoc_sessions", 0)
+        assert (await party.admin.get("list"))["sessions"][0]["seq"] == start + 3
+        await (await party.join("gm")).reaches(start + 8)

@@ -1,0 +1,135 @@
+"""Who gets in, and what each role may do."""
+
+import time
+
+import jwt
+import pytest
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
+from websockets.exceptions import InvalidStatus
+
+from estoc_protocol.errors import Refusal
+from tests.server.peers import Party
+from tests.support.server import SECRET
+
+OTHER_SECRET = "a secret that this server was never told of"
+
+
+def signed(key=SECRET, algorithm="HS256", **claims):
+    claims = {"role": "admin", "exp": time.time() + 600} | claims
+    return jwt.encode({name: value for name, value in claims.items() if value is not None}, key, algorithm)
+
+
+def public_file(path, key):
+    pem = serialization.Encoding.PEM, serialization.PublicFormat.SubjectPublicKeyInfo
+    path.write_bytes(key.public_key().public_bytes(*pem))
+    return str(path)
+
+
+async def test_each_bad_token_is_refused_with_its_reason(party):
+    for token, code, reason in (
+        (signed(exp=time.time() - 1), "token_expired", "has expired"),
+        (signed(None, "none"), "token_invalid", "not signed"),
+        (signed(OTHER_SECRET), "token_invalid", "any of this server's keys"),
+        (signed(exp=None), "token_invalid", "no expiry"),
+        (signed(nbf=time.time() + 3600), "token_invalid", "not valid yet"),
+        (signed(aud="billing"), "token_invalid", "`aud`"),
+        (signed(role="king"), "token_invalid", "role"),
+        (signed(role="player"), "token_invalid", "`session` and a `seat`"),
+        (signed(role="gm", session="s", seat="server"), "token_invalid", "reserved"),
+        (signed(tenant="a/b"), "token_invalid", "tenant"),
+        ("hunter2", "token_invalid", "not a JWT"),
+        ("a.b.c", "token_invalid", "cannot be read"),
+    ):
+        peer = await party.connect(token)
+        assert peer.welcome["code"] == code and reason in peer.welcome["message"]
+        assert await peer.closed() == 1008 and token not in peer.everything
+
+
+async def test_a_connection_ends_when_its_token_expires(serve):
+    async with Party(await serve({"idle_seconds": 0.1})) as party:
+        peer = await party.connect(signed(exp=time.time() + 0.3))
+        await peer.sees(code="token_expired")
+        assert await peer.closed() == 1008
+
+
+async def test_several_keys_are_trusted_at_once_and_the_first_signs(serve, tmp_path):
+    keys = {
+        "RS256": rsa.generate_private_key(65537, 2048),
+        "ES256": ec.generate_private_key(ec.SECP256R1()),
+        "EdDSA": ed25519.Ed25519PrivateKey.generate(),
+    }
+    files = tuple(public_file(tmp_path / name, key) for name, key in keys.items())
+    async with Party(await serve(secrets=(OTHER_SECRET, SECRET), key_files=files)) as party:
+        for token in (signed(), *(signed(key, name, aud="estoc") for name, key in keys.items())):
+            assert (await party.connect(token)).welcome["type"] == "welcome"
+        stranger = await party.connect(signed(ed25519.Ed25519PrivateKey.generate(), "EdDSA"))
+        assert stranger.welcome["code"] == "token_invalid"
+        invitation = await party.admin.get("invite", seat="ann", name="Ann")
+        assert jwt.decode(invitation["token"], OTHER_SECRET, ["HS256"])["name"] == "Ann"
+
+
+async def test_a_weak_or_mistaken_key_stops_the_start(serve, tmp_path):
+    (tmp_path / "private.pem").write_text("-----BEGIN PRIVATE KEY-----")
+    for settings, cause in (
+        ({"secrets": ("short",)}, "at least 32 bytes"),
+        ({"key_files": (str(tmp_path / "private.pem"),)}, "not a PEM public key"),
+        ({"key_files": (str(tmp_path / "absent.pem"),)}, "cannot read"),
+    ):
+        with pytest.raises(Refusal, match=cause):
+            await serve(**settings)
+
+
+async def test_a_tenant_has_only_its_own_sessions_and_its_key_signs_for_no_other(serve, tmp_path):
+    (tmp_path / "acme.key").write_text(OTHER_SECRET + "\n")
+    async with Party(await serve(key_files=(f"acme={tmp_path}/acme.key",))) as party:
+        overreaching = await party.connect(signed(OTHER_SECRET))
+        assert "may not sign for the tenant 'default'" in overreaching.welcome["message"]
+        acme = await party.connect(signed(OTHER_SECRET, tenant="acme"))
+        assert (await acme.get("list"))["sessions"] == []
+        for kind in ("join", "export", "delete"):
+            assert (await acme.ask(kind))["code"] == "not_found"
+        assert (await (await party.connect(party.token("gm", tenant="acme"))).note())["code"] == "not_found"
+
+
+async def test_each_role_keeps_to_its_place(party):
+    elsewhere = (await party.admin.get("create", ruleset="d10"))["session"]
+    note = {"type": "note", "text": "x"}
+    backends = [
+        ("create", {"ruleset": "d10"}),
+        ("list", {}),
+        ("follow", {}),
+        ("join", {"session": elsewhere}),
+    ]
+    admins = [("delete", {}), ("command", {"command": {"type": "reseed", "cause": "x"}})]
+    seats = [("join", {"seat": "bob"}), ("command", {"command": note, "seat": "bob"})]
+    gms = [
+        ("invite", {"seat": "x"}),
+        ("fork", {"seq": 1}),
+        ("seek", {"seat": "gm"}),
+        ("join", {"role": "gm"}),
+    ]
+    gms += [("read_history", {"seat": "gm"}), ("command", {"command": {"type": "undo"}})]
+    players = [("command", {"command": note}), ("import_roster", {"filename": "a.csv", "content": ""})]
+    for token, requests in (
+        (party.server.mint("service"), admins),
+        (party.server.mint("service", session=party.session), admins + backends),
+        (party.token("gm"), admins + backends + seats),
+        (party.token("ann"), admins + backends + seats + gms),
+        (party.token("crowd", "spectator"), admins + backends + seats + gms + players),
+    ):
+        peer = await party.connect(token)
+        assert [(await peer.ask(kind, **fields)).get("code") for kind, fields in requests] == (
+            ["forbidden"] * len(requests)
+        )
+        assert "warhammer" in [game["name"] for game in (await peer.get("list_rulesets"))["rulesets"]]
+    assert {commit["seat"] for commit in await party.admin.commits()} == {"server"}
+
+
+async def test_only_the_listed_origins_and_the_servers_own_may_connect(serve):
+    async with Party(await serve(origins=("https://tabletop.example",))) as party:
+        for origin in ("https://tabletop.example", party.server.http_url.rstrip("/")):
+            await party.connect(origin=origin)
+        for origin in ("https://tabletop.example.org", "http://tabletop.example", "null"):
+            with pytest.raises(InvalidStatus, match="403"):
+                await party.connect(origin=origin)
