@@ -1,10 +1,11 @@
 .PHONY: fixtures fights bench-history
 
-fixtures: venv ## Write the kept log of each game again, after raising its revision
+fixtures: venv redis ## Write the kept logs and data folders again, after raising a revision or the version
 	$(BIN)/python -m tests.long.keep_logs
+	$(BIN)/python -m tests.long.keep_stores
 
 fights: venv ## Play 1,000 bot fights of each game; each must end, replay and audit (ARGS="--fights 50 d10")
 	$(BIN)/python -m tests.long.fights $(ARGS)
 
-bench-history: .venv/.with-bench ## Time replay against eventsourcing, and the audit at ten times the size
-	$(BIN)/python -m benchmarks.history
+bench-history: .venv/.with-bench ## Time replay against eventsourcing, and play, audit and export in long logs
+	$(BIN)/python -m benchmarks.history $(ARGS)

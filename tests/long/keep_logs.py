@@ -1,4 +1,4 @@
-"""Writes the kept log of each game again, and the GM's last view of it."""
+"""Writes the kept log of each game again. That of an earlier revision stays, under another name."""
 
 import sys
 
@@ -9,21 +9,17 @@ from estoc_rules.table import bots
 from estoc_rules.table.registry import engine_for, ruleset_names
 from estoc_server.history.audit import audit_lines
 from tests.long.fights import set_up
-from tests.server.history.logs import KEPT
+from tests.server.history.logs import KEPT, standing
 
 SEED = 7
 
 
 def play(table, commands):
-    """The GM moves for whoever is awaited, and types faces in when asked for them."""
+    """Whoever is awaited moves, and types faces in when asked for them."""
     for _ in range(commands):
-        actions = table.actions()
-        if not (move := bots.choose(table.view(), actions, table.random)):
-            return
-        for field in actions[0].fields:
-            if field.kind == "faces" and field.count and actions[0].command.items() <= move.items():
-                move[field.name] = bots.any_value(table.view(), field, table.random)
-        table.send(move)
+        seat = next((seat for seat in table.seats() if any(a.awaited for a in table.actions(seat))), None)
+        if seat is not None:
+            table.send(bots.choose(table.view(seat), table.actions(seat), table.random), seat)
 
 
 def evening(game):
@@ -44,14 +40,22 @@ def evening(game):
     return table
 
 
+def set_aside(game, revision):
+    log = KEPT / f"{game}.jsonl"
+    if log.exists() and (older := json.decode(log.read_bytes().splitlines()[1])["revision"]) != revision:
+        for file in (log, log.with_suffix(".json")):
+            file.rename(file.with_stem(f"{game}-{older}"))
+
+
 def main(games):
     for game in games or ruleset_names():
         table = evening(game)
         report = audit_lines(table.lines)
         if report.verdict != "sound":
             raise Refusal("internal", f"{game}: {report.summary}")
+        set_aside(game, table.engine.revision)
         (KEPT / f"{game}.jsonl").write_bytes(table.export())
-        (KEPT / f"{game}.view.json").write_bytes(json.encode(table.view(), order="sorted") + b"\n")
+        (KEPT / f"{game}.json").write_bytes(json.encode(standing(table.state), order="sorted") + b"\n")
         print(f"{game}: {report.summary}")
 
 

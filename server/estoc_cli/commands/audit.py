@@ -1,12 +1,16 @@
 """`estoc audit`: checks a log's chain, dice and rules."""
 
+import asyncio
 import re
+from collections import Counter
 from pathlib import Path
 
 import click
 import msgspec
+from click.core import ParameterSource
 
 from estoc_cli.log_files import LOG_FILE, lines_with_progress
+from estoc_cli.store_options import opened, store_options
 from estoc_protocol.reports import AuditReport
 from estoc_protocol.text import printable
 from estoc_server.history.audit import audit_lines
@@ -23,17 +27,30 @@ def _receipt(context: click.Context, option: click.Parameter, text: str | None) 
 
 
 @click.command()
-@click.argument("file", type=LOG_FILE)
+@click.argument("file", type=LOG_FILE, required=False)
 @click.option("--head", metavar="HASH", callback=_receipt, help="A receipt: the hash of any one commit.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
-def command(file: Path, head: str | None, as_json: bool) -> None:
+@store_options
+def command(file: Path | None, head: str | None, as_json: bool, data: Path, store: str | None) -> None:
     """Check a log: its hash chain, every die against its seed, every commit against the rules.
 
     The exit code is 0 if it is sound, 1 tampered, 2 unreadable, 3 incomplete (a seed not yet disclosed,
     another revision of the rules, one seat's export).
 
+    With no FILE, it checks every session of a store, one a line, and exits with the worst verdict. The
+    server may be running.
+
     Example: estoc audit fight.jsonl
     """
+    if file is None:
+        if head is not None:
+            raise click.UsageError("--head goes with a FILE.")
+        verdicts = asyncio.run(_audit_store(data, store, as_json))
+        raise SystemExit(next((code for verdict, code in EXIT_CODES.items() if verdicts[verdict]), 0))
+    if ParameterSource.COMMANDLINE in map(
+        click.get_current_context().get_parameter_source, ("data", "store")
+    ):
+        raise click.UsageError("Give a FILE or a store, not both.")
     with lines_with_progress(file) as lines:
         report = audit_lines(lines, head)
     if as_json:
@@ -41,6 +58,25 @@ def command(file: Path, head: str | None, as_json: bool) -> None:
     else:
         show(report)
     raise SystemExit(EXIT_CODES[report.verdict])
+
+
+async def _audit_store(data: Path, url: str | None, as_json: bool) -> Counter[str]:
+    from estoc_server.history.store_audit import audit_store  # A file's audit loads no store.
+
+    verdicts: Counter[str] = Counter()
+    async with opened(data, url) as store:
+        async for session, report in audit_store(store):
+            verdicts[report.verdict] += 1
+            if as_json:
+                click.echo(
+                    msgspec.json.encode({"tenant": session.tenant, "session": session.id, "report": report})
+                )
+            else:
+                line = _one_line(f"{session.tenant}/{session.id}: {report.summary}")
+                click.secho(line, fg=_COLOURS.get(report.verdict, "red"))
+    counts = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in EXIT_CODES if verdicts[verdict])
+    click.echo(f"Sessions: {counts or 'none'}.", err=as_json)
+    return verdicts
 
 
 def _one_line(text: str) -> str:

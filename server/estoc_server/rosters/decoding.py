@@ -2,7 +2,6 @@
 
 import codecs
 import re
-import unicodedata
 
 from estoc_protocol.errors import Refusal
 from estoc_server.history.files import wide_encoding
@@ -24,7 +23,15 @@ def text_of(content: bytes) -> str:
     if "\0" in text:
         raise Refusal("unreadable", "the file is not text")
     # Old Windows tools end a file with Ctrl-Z.
-    return unicodedata.normalize("NFC", text.lstrip("\ufeff").rstrip("\x1a"))
+    return _unfenced(text.lstrip("\ufeff").rstrip("\x1a"))
+
+
+def _unfenced(text: str) -> str:
+    """Without the Markdown fence that comes with a copy from a chat. Lines keep their numbers."""
+    fence = re.match(r"\s*(```\w*)", text)
+    if fence is None or not text.rstrip().endswith("\n```"):
+        return text
+    return text[: fence.start(1)] + text.rstrip()[fence.end() : -3]
 
 
 def _narrow(content: bytes) -> str:

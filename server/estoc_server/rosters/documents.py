@@ -16,7 +16,7 @@ VALUES_MAX = 300_000
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _WORDS = {"true": True, "false": False} | dict.fromkeys(("", "~", "null", "Null", "NULL"))
-_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,15}")
+_INTEGER = re.compile(r"0|[+-]?[1-9][0-9]{0,15}")
 
 
 @dataclass(frozen=True)

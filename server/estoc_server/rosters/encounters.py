@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import inspect
 
+from estoc_protocol.text import folded
 from estoc_rules.table.entries import DEFINE
 from estoc_rules.table.registry import engine_for
 from estoc_server.rosters.columns import GROUPS, Column, struct_info
@@ -18,7 +19,7 @@ from estoc_server.rosters.vocabulary import hint, slug
 def ruleset_in(document: Any) -> str | None:
     pairs = document.items if isinstance(document, Pairs) else []
     names = (value for key, value in pairs if slug(key) in ("ruleset", "regles"))
-    return next((str(name).strip().lower() for name in names), None)
+    return next((folded(str(name)) for name in names if name), None)
 
 
 def read_encounter(draft: Draft, document: Any) -> None:

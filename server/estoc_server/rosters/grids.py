@@ -17,7 +17,7 @@ TITLE_ROWS_MAX = 30
 ROWS_MAX = 2000
 COLUMNS_MAX = 256
 TOTALS = ("total", "totaux", "totalgeneral", "grandtotal")
-"""The name of a row of sums, which is no combatant."""
+"""The first cell of a last row of sums, which is no combatant."""
 
 
 class Broken(str):
@@ -83,6 +83,8 @@ def read_grids(draft: Draft, grids: list[Grid]) -> None:
     for title, (head, *rows) in tables:
         prefix = f"{title}, " if len(grids) > 1 else ""
         headers = _headers(draft, f"{prefix}row {head.number}", head)
+        if rows and is_total(rows[-1].cells.get(min(head.cells), "")):
+            rows.pop()
         for row in rows:
             if row.cells != head.cells:
                 _combatant(draft, f"{prefix}row {row.number}", row, head, headers)
@@ -116,7 +118,7 @@ def _combatant(draft: Draft, where: str, row: Row, head: Row, headers: dict[int,
         elif index in headers:
             given.append((" ".join(head.cells[index].split()), headers[index], cell))
     name = next((cell for _, column, cell in given if column.path == "name"), "")
-    if name and (is_total(name) or len(row.cells) == 1 < len(headers)):
+    if name and len(row.cells) == 1 < len(headers):
         advice = "give it a profile or a figure, remove the row, or begin it with #"
         draft.fault(where, f"{shown(name)} does not look like a combatant: {advice}")
     elif given:

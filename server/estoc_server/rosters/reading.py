@@ -81,7 +81,7 @@ def _read_in_any_game(fill: Callable[[Draft], None]) -> Roster:
         raise Refusal("invalid", f"the file fits {names}: say which ruleset it is for", "ruleset")
     if rosters:
         return rosters[0]
-    name, closest = min(refusals.items(), key=lambda item: (not item[1].faults, len(item[1].faults)))
+    name, closest = min(refusals.items(), key=lambda item: (item[1].code != "invalid", len(item[1].faults)))
     message = f"read as {name}, {closest.message}" if closest.faults else closest.message
     raise Refusal(closest.code, message, closest.path, closest.faults)
 

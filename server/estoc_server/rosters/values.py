@@ -155,7 +155,7 @@ def _flag(value: Any) -> bool:
 def _text(value: Any, kind: inspect.StrType) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int):
         raise Misfit("it must be a text")
-    text = str(value)
+    text = unicodedata.normalize("NFC", str(value))
     if re.search("[\ud800-\udfff]", text):
         raise Misfit("it holds half of a character")
     if len(text) < (kind.min_length or 0):

@@ -12,6 +12,7 @@ from estoc_rules.table import registry
 from estoc_rules.table.local import LocalTable
 
 KEPT = Path(__file__).parents[2] / "fixtures" / "logs"
+KEPT_STORES = KEPT.parent / "stores"
 GAMES = registry.ruleset_names()
 
 
@@ -25,6 +26,16 @@ def duel_installed():
 
 def kept(game):
     return (KEPT / f"{game}.jsonl").read_bytes().splitlines()
+
+
+def standing(state):
+    """What must come out of an old log for good, however views and wording change."""
+    return [[c.id, c.name, c.gauges, c.out] for c in state.game.everyone()]
+
+
+def holds_as_far_as_its_revision(report):
+    proven = report.chain.status == report.dice.status == "passed"
+    return proven and (report.verdict == "sound" or "decided by revision" in report.summary)
 
 
 def duel(seed=1, **options):

@@ -7,7 +7,7 @@ from estoc_rules.table.registry import engine_for
 from estoc_server.history.audit import audit_lines
 from estoc_server.history.replay import replay_lines
 from tests.long.fights import check_fight
-from tests.server.history.logs import GAMES, KEPT, kept
+from tests.server.history.logs import GAMES, KEPT, holds_as_far_as_its_revision, kept, standing
 
 pytestmark = pytest.mark.parametrize("game", GAMES)
 
@@ -17,9 +17,11 @@ def test_the_kept_log_decides_again_exactly(game):
     assert report.verdict == "sound", f"{report.summary} Raise the revision, then run `make fixtures`."
 
 
-def test_the_kept_log_replays_to_the_view_that_its_gm_had(game):
-    view = json.decode(json.encode(replay_lines(kept(game)).view()))
-    assert view == json.decode((KEPT / f"{game}.view.json").read_bytes())
+def test_the_logs_of_every_revision_replay_to_where_their_fight_stood(game):
+    for file in (KEPT / f"{game}.jsonl", *KEPT.glob(f"{game}-*.jsonl")):
+        lines = file.read_bytes().splitlines()
+        assert standing(replay_lines(lines).state) == json.decode(file.with_suffix(".json").read_bytes())
+        assert holds_as_far_as_its_revision(audit_lines(lines))
 
 
 def test_a_bot_fight_of_each_sample_ends_replays_and_audits(game):
