@@ -1,0 +1,62 @@
+import { Client } from "estoc";
+import { useEffect, useMemo } from "preact/hooks";
+
+import { useRedraw } from "./hooks.js";
+import { html } from "./html.js";
+import { Lobby } from "./lobby/lobby.js";
+import { amendRoute, currentRoute, useRoute } from "./route.js";
+import { Session } from "./session.js";
+import { browser } from "./storage.js";
+import { forgetTokens, keepToken, keptToken } from "./tokens.js";
+import { Frame, Page } from "./ui/page.js";
+import { DeadEnd, Waiting } from "./ui/notices.js";
+import { lang, setLang } from "./words.js";
+
+export function App() {
+  const route = useRoute();
+  const redraw = useRedraw();
+  const token = route.token ?? keptToken(route.session);
+  const frame = {
+    switchLang() {
+      setLang(lang === "fr" ? "en" : "fr");
+      browser.write("lang", lang);
+      redraw();
+    },
+    signOut: token && signOut,
+  };
+  function signOut() {
+    forgetTokens(currentRoute().session);
+    location.replace(location.pathname);
+  }
+  // The server narrates in the language of the connection, so each language has its own.
+  return html`<${Frame.Provider} value=${frame}>
+    ${token ? html`<${Connected} key=${lang + token} token=${token} route=${route} />` : html`<${Page}><${DeadEnd} /><//>`}
+  <//>`;
+}
+
+/** @param {{ token: string, route: import("./route.js").Route }} props */
+function Connected({ token, route }) {
+  const redraw = useRedraw();
+  const client = useMemo(() => {
+    const made = new Client(new URL(".", location.href), {
+      token,
+      lang,
+      patienceMs: Infinity,
+      quietMs: 8000,
+    });
+    made.on("status", redraw);
+    return made;
+  }, []);
+  useEffect(() => () => client.close(), []);
+
+  const { role } = client.welcome;
+  const session = client.welcome.session ?? route.session;
+  useEffect(() => {
+    if (role && keepToken(token, client.welcome)) amendRoute({ token: undefined, session });
+  }, [role, route]);
+
+  if (client.error) return html`<${Page}><${DeadEnd} error=${client.error} /><//>`;
+  if (!role) return html`<${Page}><${Waiting} /><//>`;
+  if (!session) return html`<${Lobby} client=${client} />`;
+  return html`<${Session} key=${session} client=${client} token=${token} session=${session} route=${route} />`;
+}

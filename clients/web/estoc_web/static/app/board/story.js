@@ -1,0 +1,64 @@
+import { useMemo, useState } from "preact/hooks";
+
+import { classes, html } from "../html.js";
+import { say } from "../words.js";
+
+/** @typedef {Pick<P.Narrated, "seq" | "narration">} Told */
+
+const DICE_INLINE_MAX = 12;
+
+/** @param {Told} commit */
+export const isSilent = ({ narration }) => narration.every(({ kind }) => kind === "detail");
+
+/** @param {{ commits: Told[], current?: number, onEarlier?: () => void }} props */
+export function Story({ commits, current, onEarlier }) {
+  const [details, setDetails] = useState(false);
+  // The scroller is laid out from its end, so it stays on the newest line unless the reader has left it.
+  return html`
+    <div class="heading">
+      <h2>${say("story")}</h2>
+      <label class="check small quiet"><input type="checkbox" checked=${details} onChange=${() => setDetails(!details)} />${say("details")}</label>
+    </div>
+    <div class="scroller" tabindex="0" role="log" aria-label=${say("narration")}>
+      <div>
+        ${onEarlier && commits[0]?.seq > 1 && html`<button class="small earlier" onClick=${onEarlier}>${say("earlier")}</button>`}
+        ${commits.map((commit) => html`<${Commit} key=${commit.seq} commit=${commit} details=${details} current=${commit.seq === current} />`)}
+      </div>
+    </div>
+  `;
+}
+
+/** @param {{ commit: Told, details: boolean, current: boolean }} props */
+function Commit({ commit, details, current }) {
+  const lines = useMemo(
+    () =>
+      commit.narration.map((line) => (details || line.kind !== "detail") && html`<${Line} line=${line} />`),
+    [commit, details],
+  );
+  return html`<div class=${classes("commit", current && "current")} data-seq=${commit.seq}>${lines}</div>`;
+}
+
+/** @param {{ line: P.Line }} props */
+function Line({ line: { text, kind, dice = [], sums = [] } }) {
+  if (!dice.length && !sums.length) return html`<p class="line is-${kind}">${text}</p>`;
+  return html`<details class="line is-${kind}">
+    <summary>
+      <span>${text}</span>
+      <span class="dice" aria-hidden="true">${dice.length <= DICE_INLINE_MAX && dice.map(({ face }) => html`<b class="die">${face}</b>`)}</span>
+    </summary>
+    <div class="workings">
+      ${dice.length > 0 && html`<ul class="dice">${dice.map(die)}</ul>`}
+      ${sums.map(sum)}
+    </div>
+  </details>`;
+}
+
+/** @param {P.Die} die */
+const die = ({ sides, face, source }) =>
+  html`<li class="die"><b>${face}</b><small>d${sides}${source === "entered" && ` · ${say("entered")}`}</small></li>`;
+
+/** @param {P.Sum} sum */
+const sum = ({ label, terms, total }) => html`<dl class="sum">
+  ${terms.map(([name, value], index) => html`<div><dt>${name}</dt><dd>${value < 0 ? "−" : index ? "+" : ""}${Math.abs(value)}</dd></div>`)}
+  <div class="total"><dt>${label}</dt><dd>${total}</dd></div>
+</dl>`;

@@ -1,0 +1,69 @@
+import { commandFor } from "estoc";
+import { useRef, useState } from "preact/hooks";
+
+import { useAnswer } from "../hooks.js";
+import { html, submitting } from "../html.js";
+import { FieldInput, optionsOf } from "./fields.js";
+import { Odds, Split } from "./odds.js";
+
+const SPLIT_ROWS_MAX = 32;
+const ODDS_DELAY_MS = 150;
+
+/**
+ * The blanks of an action, its odds, and the way to play it.
+ * @param {{ table: P.Table, action: P.Action, preset?: P.Values, label?: string, children?: P.Children,
+ *   onSubmit: (command: P.Values) => void }} props
+ */
+export function ActionForm({ table, action, preset, label = action.label, children, onSubmit }) {
+  const { view } = table;
+  const form = useRef(/** @type {HTMLFormElement | null} */ (null));
+  const [edits, setEdits] = useState(preset ?? {});
+  const fields = action.fields ?? [];
+  const split = fields.find(
+    ({ kind, min, max }) => kind === "split" && (max ?? 0) - (min ?? 0) < SPLIT_ROWS_MAX,
+  );
+  const blanks = fields.filter((field) => field !== split);
+  const values = Object.fromEntries(
+    blanks.map((field) => [field.name, field.name in edits ? edits[field.name] : startingValue(field, view)]),
+  );
+
+  const question = commandFor({ ...action, fields: blanks }, values);
+  const askable = hasOdds(action) && blanks.every(({ name, optional }) => optional || name in question);
+  const ask = () => (askable ? table.odds(question) : undefined);
+  // Odds are a help, not a condition: if they are refused, the form does without them.
+  const rows = useAnswer(ask, [JSON.stringify(question)], ODDS_DELAY_MS).value ?? [];
+  const names = (values.members ?? []).map(
+    (/** @type {string} */ id) => view.combatants.find((c) => c.id === id)?.name,
+  );
+
+  const play = (share = {}) =>
+    form.current?.reportValidity() && onSubmit(commandFor(action, { ...values, ...share }));
+  const input = (
+    /** @type {P.Field} */ field,
+  ) => html`<${FieldInput} key=${field.name} field=${field} view=${view}
+    value=${values[field.name]} onChange=${(/** @type {unknown} */ value) => setEdits({ ...edits, [field.name]: value })} />`;
+  return html`<form ref=${form} class="stack" onSubmit=${submitting(() => split || play())}>
+    ${blanks.length > 0 && html`<div class="fields">${blanks.map(input)}</div>`}
+    ${children}
+    ${
+      split
+        ? html`<${Split} field=${split} rows=${rows} onPick=${(/** @type {number} */ share) => play({ [split.name]: share })} />`
+        : html`<${Odds} rows=${rows} names=${action.who ? [] : names} /><button class="primary">${label}</button>`
+    }
+  </form>`;
+}
+
+/** @param {P.Field} field @param {P.View} view */
+function startingValue(field, view) {
+  if (field.optional || (field.default ?? undefined) !== undefined) return field.default ?? undefined;
+  if (field.kind === "combatants" || field.kind === "choices") return [];
+  const options = optionsOf(field, view);
+  return options.length === 1 ? options[0].value : undefined;
+}
+
+/** A turn's action that is aimed or shared out, or a test that the GM calls for. @param {P.Action} action */
+function hasOdds({ command, fields = [] }) {
+  if ("turn" in command)
+    return fields.some(({ kind }) => ["split", "combatant", "combatants"].includes(kind));
+  return ["members", "blind"].every((name) => fields.some((field) => field.name === name));
+}

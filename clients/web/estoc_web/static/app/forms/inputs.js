@@ -1,0 +1,113 @@
+// Each input takes `label`, `value` and `onChange`. An empty one gives `undefined`.
+import { useId, useState } from "preact/hooks";
+
+import { classes, html, withValue } from "../html.js";
+import { say } from "../words.js";
+import { Icon, IconButton } from "../ui/icon.js";
+
+/**
+ * @template T
+ * @typedef {{ label: string, value: T | undefined, onChange: (value: any) => void, required?: boolean }} Input
+ */
+
+const CHIPS_MAX = 6;
+
+/** @param {{ label: string, size?: string, children: P.Children }} props */
+const Labelled = ({ label, size, children }) =>
+  html`<label class=${classes("field", size)}><span>${label}</span>${children}</label>`;
+
+/** @param {{ label: string, children: P.Children }} props */
+export const Group = ({ label, children }) =>
+  html`<fieldset class="field whole"><legend>${label}</legend>${children}</fieldset>`;
+
+/** @param {Input<number> & { min?: number | null, max?: number | null, placeholder?: string }} props */
+export const NumberInput = ({ label, value, onChange, ...rest }) =>
+  // Left to itself, or a lone minus sign would be wiped as it is typed.
+  html`<${Labelled} label=${label} size="short">
+    <input type="number" ...${rest} defaultValue=${value} onInput=${withValue((text) => onChange(text ? Number(text) : undefined))} />
+  <//>`;
+
+/** @param {Input<string> & { maxLength?: number | null, placeholder?: string, suggestions?: P.Option[] }} props */
+export function TextInput({ label, value, onChange, suggestions, ...rest }) {
+  const list = useId();
+  return html`<${Labelled} label=${label}>
+    <input ...${rest} list=${suggestions && list} autocomplete="off" value=${value ?? ""} onInput=${withValue((text) => onChange(text || undefined))} />
+    ${suggestions && html`<datalist id=${list}>${suggestions.map((option) => html`<option ...${option} />`)}</datalist>`}
+  <//>`;
+}
+
+/** @param {Input<boolean>} props */
+export const Checkbox = ({ label, value, onChange }) =>
+  html`<label class="field check"><input type="checkbox" checked=${!!value} onChange=${() => onChange(!value)} />${label}</label>`;
+
+/** @param {Input<unknown> & { options: P.Option[], blank?: string }} props */
+export function Select({ label, value, onChange, options, required, blank = "—" }) {
+  const chosen = options.findIndex((option) => option.value === value);
+  return html`<${Labelled} label=${label}>
+    <select required=${required} value=${chosen < 0 ? "" : chosen} onChange=${withValue((index) => onChange(index ? options[Number(index)].value : undefined))}>
+      ${(!required || chosen < 0) && html`<option value="">${blank}</option>`}
+      ${options.map((option, index) => html`<option value=${index}>${option.label}</option>`)}
+    </select>
+  <//>`;
+}
+
+/** One of several: all in sight if they are few. @param {Input<unknown> & { options: P.Option[], blank?: string }} props */
+export function OneOf(props) {
+  const { label, value, onChange, options, required } = props;
+  const name = useId();
+  if (!required || !options.length || options.length > CHIPS_MAX) return html`<${Select} ...${props} />`;
+  const chip = (/** @type {P.Option} */ option) => html`<label class="chip" key=${option.value}>
+    <input type="radio" name=${name} required checked=${option.value === value} onChange=${() => onChange(option.value)} />${option.label}
+  </label>`;
+  return html`<${Group} label=${label}><div class="chips">${options.map(chip)}</div><//>`;
+}
+
+/** @param {Input<unknown[]> & { options: P.Option[], max?: number | null }} props */
+export function SomeOf({ label, value = [], onChange, options, max }) {
+  const chip = (/** @type {P.Option} */ option) => {
+    const checked = value.includes(option.value);
+    const toggle = () =>
+      onChange(checked ? value.filter((other) => other !== option.value) : [...value, option.value]);
+    return html`<label class="chip" key=${option.value}>
+      <input type="checkbox" checked=${checked} disabled=${!checked && value.length >= (max ?? Infinity)} onChange=${toggle} />${option.label}
+    </label>`;
+  };
+  return html`<${Group} label=${label}><div class="chips">${options.map(chip)}</div><//>`;
+}
+
+/** @param {Input<unknown[]> & { blank: unknown, max?: number, item: (value: any, onChange: (value: any) => void, index: number) => P.Children }} props */
+export function ListOf({ label, value = [], onChange, blank, max = Infinity, item }) {
+  // Rows are drawn anew after a removal, since their inputs keep their own text.
+  const [removals, setRemovals] = useState(0);
+  const row = (/** @type {unknown} */ entry, /** @type {number} */ index) => {
+    const remove = () => {
+      setRemovals(removals + 1);
+      onChange(value.toSpliced(index, 1));
+    };
+    return html`<div class="item" key="${removals}.${index}">
+      <div class="fields">${item(entry, (changed) => onChange(value.with(index, changed)), index)}</div>
+      <${IconButton} icon="close" label=${say("removeItem", { label, n: index + 1 })} onClick=${remove} />
+    </div>`;
+  };
+  return html`<${Group} label=${label}>
+    ${value.map(row)}
+    ${value.length < max && html`<button type="button" class="small" aria-label="${say("add")}: ${label}" onClick=${() => onChange([...value, blank])}><${Icon} name="plus" />${say("add")}</button>`}
+  <//>`;
+}
+
+/** @param {Input<unknown>} props */
+export function JsonInput({ label, value, onChange, required }) {
+  /** @param {Event} event */
+  function typed(event) {
+    const area = /** @type {HTMLTextAreaElement} */ (event.currentTarget);
+    try {
+      onChange(area.value.trim() ? JSON.parse(area.value) : undefined);
+      area.setCustomValidity("");
+    } catch {
+      area.setCustomValidity(say("notJson"));
+    }
+  }
+  return html`<${Labelled} label="${label} (JSON)" size="whole">
+    <textarea rows="2" spellcheck=${false} required=${required} defaultValue=${JSON.stringify(value) ?? ""} onInput=${typed} />
+  <//>`;
+}

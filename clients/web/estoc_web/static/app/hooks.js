@@ -1,0 +1,52 @@
+import { useEffect, useReducer, useRef, useState } from "preact/hooks";
+
+export function useRedraw() {
+  const [, redraw] = useReducer((count) => count + 1, 0);
+  return () => redraw(undefined);
+}
+
+/**
+ * The answer to a question, asked again when `inputs` change. An answer to an earlier question is dropped.
+ * @template T
+ * @param {() => Promise<T> | undefined} ask
+ * @param {unknown[]} inputs
+ * @param {number} [delayMs] How long the inputs must hold still.
+ */
+export function useAnswer(ask, inputs, delayMs = 0) {
+  const [answer, setAnswer] = useState(/** @type {{ value?: T, error?: P.EstocError }} */ ({}));
+  useEffect(() => {
+    let wanted = true;
+    setAnswer({});
+    const asking = () =>
+      ask()?.then(
+        (value) => wanted && setAnswer({ value }),
+        (error) => wanted && setAnswer({ error }),
+      );
+    const timer = setTimeout(asking, delayMs);
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  }, inputs);
+  return answer;
+}
+
+/** Runs one thing at a time, so that a second click does not send it twice, and keeps its refusal. */
+export function useAttempt() {
+  const [state, setState] = useState(/** @type {{ busy?: boolean, error?: P.EstocError }} */ ({}));
+  const running = useRef(false);
+  /** @param {() => Promise<unknown>} work */
+  async function run(work) {
+    if (running.current) return;
+    running.current = true;
+    setState({ busy: true });
+    try {
+      await work();
+      setState({});
+    } catch (error) {
+      setState({ error: /** @type {P.EstocError} */ (error) });
+    }
+    running.current = false;
+  }
+  return { ...state, run };
+}

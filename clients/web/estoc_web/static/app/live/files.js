@@ -1,0 +1,46 @@
+import { useState } from "preact/hooks";
+
+import { useAttempt } from "../hooks.js";
+import { html } from "../html.js";
+import { Dialog } from "../ui/dialog.js";
+import { download, importFile, RosterDrop } from "../ui/files.js";
+import { Refusal } from "../ui/notices.js";
+import { say } from "../words.js";
+
+/** @param {{ desk: import("./screen.js").Desk }} props */
+export function ImportDialog({ desk: { table, open } }) {
+  const [file, setFile] = useState(/** @type {File | undefined} */ (undefined));
+  const { error, run } = useAttempt();
+  /** @param {File | undefined} chosen */
+  function send(chosen, admit = false) {
+    setFile(chosen);
+    if (chosen) run(() => importFile(table, chosen, admit).then(() => open()));
+  }
+  return html`<${Dialog} title=${say("importRoster")} onClose=${() => open()}>
+    <${RosterDrop} file=${file} onChange=${send} />
+    <${Refusal} error=${error} onAdmit=${table.role === "gm" && (() => send(file, true))} />
+  <//>`;
+}
+
+/** @param {{ desk: import("./screen.js").Desk }} props */
+export function ExportDialog({ desk: { table, open } }) {
+  const { busy, error, run } = useAttempt();
+  async function saveLog() {
+    const lines = [];
+    for await (const line of table.export()) lines.push(line, "\n");
+    download(`${table.session}.jsonl`, lines);
+  }
+  /** @param {P.ExportRoster["format"]} format */
+  async function saveRoster(format) {
+    const { filename, content } = await table.exportRoster({ format });
+    download(filename, [content]);
+  }
+  const formats = /** @type {const} */ (["yaml", "json", "csv", "xlsx"]);
+  return html`<${Dialog} title=${say("export")} onClose=${() => open()}>
+    <p>${say("exportRoster")}</p>
+    <div class="chips">${formats.map((format) => html`<button onClick=${() => run(() => saveRoster(format))}>.${format}</button>`)}</div>
+    <p>${say("exportLog")}</p>
+    <div class="row"><button onClick=${() => run(saveLog)}>.jsonl</button>${busy && html`<span class="spinner" />`}</div>
+    <${Refusal} error=${error} />
+  <//>`;
+}

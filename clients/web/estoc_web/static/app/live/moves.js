@@ -1,0 +1,97 @@
+import { useEffect, useRef } from "preact/hooks";
+
+import { useAttempt } from "../hooks.js";
+import { classes, html } from "../html.js";
+import { hrefTo } from "../route.js";
+import { IconButton } from "../ui/icon.js";
+import { Refusal } from "../ui/notices.js";
+import { listed, say } from "../words.js";
+import { Countdown, isPrompt, Prompt } from "./prompt.js";
+import { Turns } from "./turn.js";
+
+const NAMES_MAX = 4;
+const LATEST_LINES = 3;
+
+/** What the table is waiting for, and this seat's ways to give it. @param {{ desk: import("./screen.js").Desk, commits: import("../board/story.js").Told[] }} props */
+export function Moves({ desk: { table }, commits }) {
+  const { actions, view } = table;
+  const { busy, error, run } = useAttempt();
+  const play = (/** @type {P.Values} */ command) => run(() => table.send(command));
+  const prompts = actions.filter(isPrompt).toSorted((a, b) => Number(!a.awaited) - Number(!b.awaited));
+  const others = actions.filter((action) => !isPrompt(action));
+  const awaited = actions.find((action) => action.awaited);
+  const heading = useAttention(awaited);
+  const latest = commits
+    .slice(-10)
+    .flatMap(({ narration }) => narration)
+    .filter(({ kind }) => kind !== "detail" && kind !== "turn");
+  const rewind = (/** @type {"undo" | "redo"} */ type) => {
+    const tool = table.tools.find(({ command }) => command.type === type);
+    return (
+      tool && html`<${IconButton} icon=${type} label=${tool.label} onClick=${() => play(tool.command)} />`
+    );
+  };
+
+  // The second half of a double click would land on whatever the first one brought up.
+  const once = (/** @type {MouseEvent} */ event) => {
+    if (
+      event.detail < 2 ||
+      !(event.target instanceof Element) ||
+      !event.target.closest("button:not(.bare, .chip), tr")
+    )
+      return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  return html`<section class=${classes("panel moves stack", awaited && "calling")} aria-label=${say("moves")} aria-busy=${!!busy}
+    data-seq=${table.seq} onClickCapture=${once}>
+    <div class="heading">
+      <h2 ref=${heading} tabindex="-1" aria-live="polite">${awaited ? say(isPrompt(awaited) ? "yourAnswer" : "yourMove") : standing(table)}</h2>
+      ${view.turn.deadline && html`<${Countdown} deadline=${view.turn.deadline} />`}
+      <span class="row end">${busy && html`<span class="spinner" />`}${rewind("undo")}${rewind("redo")}</span>
+    </div>
+    <${Refusal} error=${error} />
+    ${prompts.map((action) => html`<${Prompt} key=${action.command.prompt} table=${table} action=${action} play=${play} />`)}
+    ${others.filter(({ who }) => !who).map(({ label, command }) => html`<button key=${command.type} class="primary large" onClick=${() => play(command)}>${label}</button>`)}
+    <${Turns} table=${table} actions=${others} play=${play} />
+    ${view.turn.phase === "idle" && html`<${Interlude} table=${table} />`}
+    <div class="latest" aria-hidden="true">${latest.slice(-LATEST_LINES).map(({ text }) => html`<p>${text}</p>`)}</div>
+  </section>`;
+}
+
+/** @param {{ table: P.Table }} props */
+function Interlude({ table: { view, role, actions, session, readOnly } }) {
+  if (view.turn.winner || view.table.closed || readOnly) {
+    return html`<p><a href=${hrefTo({ session, at: "end" })}>${say("lookBack")}</a></p>`;
+  }
+  return html`<p class="quiet">${say(role !== "gm" ? "gmWillStart" : actions.length ? "inviteOrStart" : "needTwoSides")}</p>`;
+}
+
+/** @param {P.Table} table */
+function standing({ view: { turn, table, combatants }, readOnly }) {
+  if (table.closed || readOnly) return say(readOnly ? "readOnly" : "closed");
+  if (turn.paused) return say("paused");
+  if (turn.phase === "idle") return say(turn.winner ? "fightOver" : "beforeFight");
+  const names = combatants.filter(({ id }) => turn.awaited?.includes(id)).map(({ name }) => name);
+  if (!names.length) return say("waitingForGm");
+  const shown =
+    names.length > NAMES_MAX
+      ? [...names.slice(0, NAMES_MAX - 1), say("others", { n: names.length - NAMES_MAX + 1 })]
+      : names;
+  return say("waitingFor", { names: listed(shown) });
+}
+
+/**
+ * Brings a new move into sight and to the keyboard, unless its reader is typing elsewhere.
+ * @param {P.Action | undefined} awaited
+ */
+function useAttention(awaited) {
+  const heading = useRef(/** @type {HTMLElement | null} */ (null));
+  useEffect(() => {
+    if (!awaited || document.activeElement?.matches("input:not([type=radio], [type=checkbox]), textarea"))
+      return;
+    if (isPrompt(awaited) || document.activeElement === document.body) heading.current?.focus();
+    if (isPrompt(awaited) && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(200);
+  }, [JSON.stringify(awaited?.command)]);
+  return heading;
+}

@@ -1,0 +1,82 @@
+import { useState } from "preact/hooks";
+
+import { Checkbox, Group, TextInput } from "../forms/inputs.js";
+import { SchemaFields } from "../forms/schema.js";
+import { useAttempt } from "../hooks.js";
+import { html, submitting } from "../html.js";
+import { hrefTo } from "../route.js";
+import { browser } from "../storage.js";
+import { importFile, RosterDrop } from "../ui/files.js";
+import { Refusal } from "../ui/notices.js";
+import { say } from "../words.js";
+
+/** @typedef {{ game: P.RulesetInfo, sample?: P.Option, file?: File, title?: string, options: P.Values, bots?: boolean }} Plan */
+
+/** @param {P.RulesetInfo} game */
+const startOf = (game) => ({ game, sample: game.samples[0], file: undefined, options: {} });
+
+/** @param {{ client: P.Client, games: P.RulesetInfo[] }} props */
+export function NewSession({ client, games }) {
+  const [plan, setPlan] = useState(
+    /** @type {Plan} */ (startOf(games.find(({ name }) => name === browser.read("game")) ?? games[0])),
+  );
+  const { game, sample, file } = plan;
+  const change = (/** @type {Partial<Plan>} */ changes) => setPlan({ ...plan, ...changes });
+  const { busy, error, run } = useAttempt();
+  const create = (admit = false) =>
+    run(async () => (location.hash = hrefTo({ session: await setUp(client, plan, admit) })));
+
+  const gameTile = (/** @type {P.RulesetInfo} */ one) => html`<label class="chip tile">
+    <input type="radio" name="game" checked=${one === game} onChange=${() => change(startOf(one))} />
+    <strong>${one.title}</strong><small>${say("profiles", { n: one.stock.length })}</small>
+  </label>`;
+  const sampleChip = (/** @type {P.Option | undefined} */ one) => html`<label class="chip">
+    <input type="radio" name="sample" checked=${one === sample && !file} onChange=${() => change({ sample: one, file: undefined })} />
+    ${one?.label ?? say("emptyTable")}
+  </label>`;
+  return html`<form class="panel stack" onSubmit=${submitting(create)}>
+    <h2>${say("newSession")}</h2>
+    <${Group} label=${say("game")}><div class="tiles">${games.map(gameTile)}</div><//>
+    <${Group} label=${say("encounter")}>
+      <div class="chips">${[...game.samples, undefined].map(sampleChip)}</div>
+      <${RosterDrop} file=${file} onChange=${(/** @type {File} */ dropped) => change({ file: dropped, sample: undefined })} />
+    <//>
+    <div class="fields">
+      <${TextInput} label=${say("title")} maxLength="120" placeholder=${sample?.label ?? game.title} value=${plan.title} onChange=${(/** @type {string} */ title) => change({ title })} />
+      <${Checkbox} label=${say("botsPlayFoes")} value=${plan.bots} onChange=${(/** @type {boolean} */ bots) => change({ bots })} />
+    </div>
+    <details class="extras">
+      <summary>${say("tableOptions")}</summary>
+      <${SchemaFields} key=${game.name} schema=${game.options_schema} labels=${game.labels} value=${plan.options} onChange=${(/** @type {P.Values} */ options) => change({ options })} />
+    </details>
+    <${Refusal} error=${error} onAdmit=${() => create(true)} />
+    <button class="primary large">${busy && html`<span class="spinner" />`}${say("openTable")}</button>
+  </form>`;
+}
+
+/**
+ * @param {P.Client} client
+ * @param {Plan} plan
+ * @param {boolean} admit
+ */
+async function setUp(client, { game, sample, file, title, options, bots }, admit) {
+  browser.write("game", game.name);
+  const { session } = await client.create({
+    ruleset: game.name,
+    title: title ?? sample?.label,
+    options,
+    sample: sample && String(sample.value),
+  });
+  const table = await client.join(session, { name: say("gm") });
+  try {
+    if (file) await importFile(table, file, admit);
+  } catch (error) {
+    // A refused file leaves no empty session behind.
+    if (client.welcome.role === "admin") await client.delete(session);
+    throw error;
+  }
+  const foes = table.view.combatants.filter(({ side, owner }) => bots && side !== "heroes" && !owner);
+  for (const { id } of foes) await table.send({ type: "hand_over", who: id, owner: "bot" });
+  await table.leave();
+  return session;
+}

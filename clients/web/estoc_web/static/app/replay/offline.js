@@ -1,0 +1,43 @@
+// The entry point of the page that `estoc replay --html` writes, which holds its fight as JSON.
+import { patched } from "estoc";
+import { render } from "preact";
+
+import { html } from "../html.js";
+import { useRoute } from "../route.js";
+import { Page } from "../ui/page.js";
+import { say, setLang } from "../words.js";
+import { Player } from "./player.js";
+
+/** @typedef {{ view?: P.View, patch?: P.ViewPatch, narration: P.Line[] }} Frame The first of a reel has a whole view. */
+
+const read = (/** @type {string} */ id) => JSON.parse(document.getElementById(id)?.textContent ?? "");
+const { title, lang, head, reel_commits: reelCommits, statistics, report } = read("fight");
+
+/** The frames of the reel that holds a commit, as far as that commit. @param {number} seq @returns {Frame[]} */
+const reelUpTo = (seq) =>
+  read(`reel-${Math.floor((seq - 1) / reelCommits)}`).slice(0, ((seq - 1) % reelCommits) + 1);
+
+/** @type {import("./player.js").Source} */
+const source = {
+  async seek({ seq }) {
+    const step = (/** @type {P.View} */ before, /** @type {Frame} */ { view, patch }) =>
+      view ?? patched(before, patch ?? {});
+    return { view: reelUpTo(seq).reduce(step, /** @type {P.View} */ ({})) };
+  },
+  async history({ after, limit }) {
+    /** @type {Frame[]} */
+    const frames = [];
+    while (frames.length < limit) frames.unshift(...reelUpTo(after + limit - frames.length));
+    return {
+      commits: frames.slice(-limit).map(({ narration }, index) => ({ seq: after + 1 + index, narration })),
+    };
+  },
+  stats: async () => statistics,
+  audit: async () => report,
+};
+
+const Offline = () =>
+  html`<${Page} title=${title}><${Player} source=${source} head=${head} route=${{ at: "1", ...useRoute() }} auditNote=${say("auditOffline")} /><//>`;
+
+setLang(lang);
+render(html`<${Offline} />`, document.body);

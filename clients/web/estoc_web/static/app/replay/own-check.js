@@ -1,0 +1,58 @@
+import { useEffect, useState } from "preact/hooks";
+
+import { html } from "../html.js";
+import { Refusal } from "../ui/notices.js";
+import { say } from "../words.js";
+import { Verdict } from "./verdicts.js";
+
+/** @typedef {import("estoc/check").Report} Report */
+
+const BATCH_LINES = 200;
+
+/** The log against this browser's receipts, without the server's word for it. @param {{ table: P.Table }} props */
+export function OwnCheck({ table }) {
+  const disclosed = table.view.table.disclosed_through;
+  const [{ report, error }, setOutcome] = useState(/** @type {{ report?: Report, error?: unknown }} */ ({}));
+  useEffect(() => {
+    if (!disclosed) return undefined;
+    const worker = new Worker(new URL("check-worker.js", import.meta.url), { type: "module" });
+    const stop = new AbortController();
+    setOutcome({});
+    worker.onmessage = ({ data }) => setOutcome({ report: data });
+    worker.onerror = () => setOutcome({ error: new Error(say("reload")) });
+    feed(worker, table, stop.signal).catch((refusal) => setOutcome({ error: refusal }));
+    return () => {
+      stop.abort();
+      worker.terminate();
+    };
+  }, [disclosed]);
+
+  const findings = (/** @type {Report} */ found) =>
+    found.detail
+      ? html`<p>${found.seq ? say("checkFault", found) : found.detail}</p>`
+      : html`<p>${say("checkCounts", found)}</p>
+          ${found.verdict === "incomplete" && html`<p>${say("checkGaps", found)}</p>`}
+          <p class="quiet small">${say("checkProves", { first: table.receipts[0].seq })}</p>
+          <p class="quiet small">${say("checkLimits")}</p>`;
+  return html`<section class="panel stack" aria-label=${say("check")}>
+    <div class="heading"><h2>${say("check")}</h2>${report && html`<${Verdict} verdict=${report.verdict} />`}</div>
+    <${Refusal} error=${error} />
+    ${report ? findings(report) : !error && html`<p class="quiet">${say(disclosed ? "checking" : "checkLater")}</p>`}
+  </section>`;
+}
+
+/**
+ * @param {Worker} worker
+ * @param {P.Table} table
+ * @param {AbortSignal} signal
+ */
+async function feed(worker, table, signal) {
+  // Taken first: a receipt that came during the export would be for a commit past its end.
+  worker.postMessage({ receipts: table.receipts });
+  const lines = [];
+  for await (const line of table.export()) {
+    if (signal.aborted) return;
+    if (lines.push(line) === BATCH_LINES) worker.postMessage({ lines: lines.splice(0) });
+  }
+  worker.postMessage({ lines, last: true });
+}

@@ -1,0 +1,83 @@
+import { useEffect, useState } from "preact/hooks";
+
+import { useAnswer, useRedraw } from "./hooks.js";
+import { html } from "./html.js";
+import { LiveScreen } from "./live/screen.js";
+import { hrefTo } from "./route.js";
+import { browser } from "./storage.js";
+import { keptToken } from "./tokens.js";
+import { DeadEnd, Waiting } from "./ui/notices.js";
+import { Page } from "./ui/page.js";
+import { say } from "./words.js";
+
+const RECEIPTS_SAVED_MS = 500;
+
+/** @param {{ client: P.Client, token: string, session: string, route: import("./route.js").Route }} props */
+export function Session({ client, token, session, route }) {
+  const { table, error } = useTable(client, session);
+  const replaying = route.at !== undefined;
+  // The live page does without the charts and the hashing.
+  const replay = useAnswer(() => (replaying ? import("./replay/served.js") : undefined), [replaying]);
+  if (error) return html`<${Page}><${DeadEnd} error=${error} /><//>`;
+  if (!table) return html`<${Page}><${Waiting} /><//>`;
+
+  const current = (/** @type {boolean} */ is) => (is ? "page" : undefined);
+  const awaited = table.actions.some((action) => action.awaited);
+  const nav = html`<nav class="tabs" aria-label=${say("screens")}>
+    <a href=${hrefTo({ session })} aria-current=${current(!replaying)}>
+      ${say("table")}${replaying && awaited && html`<span class="badge accent">${say("yourMove")}</span>`}
+    </a>
+    <a href=${hrefTo({ session, at: "end" })} aria-current=${current(replaying)}>${say("replay")}</a>
+  </nav>`;
+  const page = {
+    title: table.view.table.title,
+    home: keptToken(undefined) && hrefTo({}),
+    offline: client.status !== "open",
+    calling: awaited,
+    nav,
+  };
+  if (!replaying) return html`<${LiveScreen} client=${client} table=${table} page=${page} />`;
+  return html`<${Page} ...${page}>
+    ${replay.value ? html`<${replay.value.ServedReplay} table=${table} token=${token} route=${route} />` : replay.error ? html`<${DeadEnd} error=${replay.error} />` : html`<${Waiting} />`}
+  <//>`;
+}
+
+/**
+ * @param {P.Client} client
+ * @param {string} session
+ */
+function useTable(client, session) {
+  const [{ table, error }, setJoined] = useState(
+    /** @type {{ table?: P.Table, error?: P.EstocError }} */ ({}),
+  );
+  const redraw = useRedraw();
+  const key = `receipts.${session}`;
+  useEffect(() => {
+    const joining = client.join(session, { receipts: browser.read(key) });
+    joining.then(
+      (joined) => {
+        joined.on("change", redraw);
+        setJoined({ table: joined });
+      },
+      (refusal) => setJoined({ error: refusal }),
+    );
+    // With the connection already closed, there is nothing left to leave.
+    return () => void joining.then((joined) => joined.leave()).catch(() => {});
+  }, []);
+  useEffect(() => {
+    if (!table) return undefined;
+    let saved = "";
+    const save = () => {
+      if (saved !== table.hash) browser.write(key, table.receipts);
+      saved = table.hash;
+    };
+    const timer = setInterval(save, RECEIPTS_SAVED_MS);
+    addEventListener("pagehide", save);
+    return () => {
+      save();
+      clearInterval(timer);
+      removeEventListener("pagehide", save);
+    };
+  }, [table]);
+  return { table, error: error ?? table?.error };
+}

@@ -1,0 +1,46 @@
+import { useEffect, useRef } from "preact/hooks";
+
+import { html } from "../html.js";
+import { say } from "../words.js";
+import { Icon } from "./icon.js";
+
+export const Waiting = () =>
+  html`<main class="alone"><h1 class="quiet"><span class="spinner" /> ${say("connecting")}</h1></main>`;
+
+/** @type {Record<string, Parameters<typeof say>[0][]>} */
+const DEAD_ENDS = {
+  token_expired: ["expired", "askForLink"],
+  token_invalid: ["badLink", "copyWholeLink"],
+  seat_removed: ["seatRemoved", "askForLink"],
+  not_found: ["noSession", "askForLink"],
+  none: ["noLink", "openYourLink"],
+};
+
+/** Why the page can go no further, and what to do. @param {{ error?: P.EstocError }} props */
+export function DeadEnd({ error }) {
+  const [what, remedy] = error ? (DEAD_ENDS[error.code] ?? ["cannotOpen", "reload"]) : DEAD_ENDS.none;
+  return html`<main class="alone">
+    <div class="panel">
+      <h1>${say(what)}</h1>
+      <p>${say(remedy)}</p>
+      <p class="quiet">${say("adminHint")} <code>estoc token</code></p>
+      ${error && html`<p class="quiet small" lang="en">${error.message}</p>`}
+    </div>
+  </main>`;
+}
+
+/** @param {{ error?: P.EstocError, onAdmit?: () => void }} props `onAdmit` lets an illegal sheet in. */
+export function Refusal({ error, onAdmit }) {
+  const box = useRef(/** @type {HTMLElement | null} */ (null));
+  useEffect(() => void box.current?.scrollIntoView({ block: "nearest" }), [error]);
+  if (!error) return null;
+  const faults = error.faults ?? [];
+  return html`<div class="refusal" role="alert" ref=${box}>
+    <${Icon} name="alert" />
+    <div>
+      <p>${error.code === "stale" ? say("stale") : faults.length ? say("faults", { n: faults.length }) : error.message}</p>
+      ${faults.length > 0 && html`<ul>${faults.map(({ path, message }) => html`<li><code>${path.replace(/^(entries\[0\]\.(sheet\.)?|changes\.)/, "")}</code> ${message}</li>`)}</ul>`}
+      ${onAdmit && error.code === "illegal_sheet" && html`<button type="button" onClick=${onAdmit}>${say("admit")}</button>`}
+    </div>
+  </div>`;
+}

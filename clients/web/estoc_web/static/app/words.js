@@ -1,0 +1,44 @@
+import { browser } from "./storage.js";
+import { COMMON } from "./words/common.js";
+import { REPLAY } from "./words/replay.js";
+import { TABLE } from "./words/table.js";
+
+// Each entry is [English, French]. "one|many" is chosen by {n}. The game's own words come from the server.
+const WORDS = { ...COMMON, ...TABLE, ...REPLAY };
+
+/** @type {"en" | "fr"} */
+export let lang = "en";
+
+/** @param {string} choice */
+export function setLang(choice) {
+  document.documentElement.lang = lang = choice.startsWith("fr") ? "fr" : "en";
+}
+
+/**
+ * @param {keyof typeof WORDS} key
+ * @param {Record<string, unknown>} [values]
+ */
+export function say(key, values = {}) {
+  const [one, many] = WORDS[key][lang === "fr" ? 1 : 0].split("|");
+  const text = many && new Intl.PluralRules(lang).select(Number(values.n)) !== "one" ? many : one;
+  return text.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+}
+
+/** @param {number} value */
+export const decimal = (value) =>
+  value.toLocaleString(lang, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
+
+/** Never 0% or 100% for what is not certain. @param {number} share */
+export function percent(share) {
+  const written = (/** @type {number} */ value) => value.toLocaleString(lang, { style: "percent" });
+  if (share > 0 && share < 0.005) return `<${written(0.01)}`;
+  return share < 1 && share >= 0.995 ? `>${written(0.99)}` : written(share);
+}
+
+/** @param {string[]} items */
+export const listed = (items) => new Intl.ListFormat(lang).format(items);
+
+/** @param {number} ms */
+export const dated = (ms) => new Date(ms).toLocaleString(lang, { dateStyle: "medium", timeStyle: "short" });
+
+setLang(browser.read("lang") ?? navigator.language);
