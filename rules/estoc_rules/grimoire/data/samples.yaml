@@ -1,35 +1,37 @@
-# The priest is an elf, whom no ghoul can paralyse before she has turned; the trap calls for the first saves.
+# The trap calls for the first saves. The priest is an elf, whom no ghoul can paralyse; she turns skeletons and
+# zombies with no d20, and her friends cannot fell them all before her turn. The spider is left to fight.
 crypt:
   entries:
     - id: maelis
       name: Maëlis
       side: heroes
       sheet:
-        {race: elfe_dore, guerrier: 3, clerc: 4, xp: 13000, hp: 30, strength: 15, dexterity: 15, constitution: 15,
-         wisdom: 15, alignment: good, armour: splint, shield: true, weapons: [mace],
+        {race: elfe_dore, guerrier: 4, clerc: 5, hp: 38, strength: 15, dexterity: 15, constitution: 15,
+         wisdom: 15, alignment: good, armour: plate_mail, shield: true, weapons: [mace +1],
          spells: [soins_legers, benediction]}
     - id: brokk
       name: Brokk
       side: heroes
       sheet:
-        {race: nain, guerrier: 4, hp: 38, strength: 17, constitution: 16, armour: banded, shield: true,
-         weapons: [battle_axe], specialisation: battle_axe}
+        {race: nain, guerrier: 5, hp: 48, strength: 18, constitution: 16, armour: plate_mail, shield: true,
+         weapons: [battle_axe +1], specialisation: battle_axe}
     - id: ysolde
       name: Ysolde
       side: heroes
       sheet:
-        {mage: 4, hp: 16, dexterity: 16, constitution: 15, intelligence: 18, wisdom: 12, weapons: [quarterstaff],
+        {mage: 5, hp: 22, dexterity: 16, constitution: 15, intelligence: 18, wisdom: 12, weapons: [quarterstaff],
          spells: [projectile_magique, mains_brulantes, flou]}
     - id: pipo
       name: Pipo
       side: heroes
       sheet:
-        {race: halfelin, guerrier: 3, voleur: 4, hp: 22, dexterity: 18, constitution: 13, size: small,
+        {race: halfelin, guerrier: 4, voleur: 5, hp: 30, dexterity: 18, constitution: 13, size: small,
          armour: leather, weapons: [short_sword +1, sling],
          talents: {find_traps: 40, move_silently: 40, hide: 40, open_locks: 30}}
-    - {stock: squelette, count: 7}
-    - {stock: zombi, count: 3}
+    - {stock: squelette, count: 5}
+    - {stock: zombi, count: 2}
     - {stock: goule, count: 2}
+    - {stock: araignee_geante}
   commands:
     - {type: call_talent, members: [pipo], talent: hear_noise}
     - {type: call_save, members: [brokk, pipo], save: breath, name: flame_trap, damage: 1d6, on_save: half}
