@@ -1,5 +1,6 @@
 .PHONY: schemas
 
-schemas: venv node-modules ## Write the schemas and TypeScript types again, after a type has changed
-	$(BIN)/estoc schema --out docs/api
+schemas: venv node-modules ## Write docs/api and the TypeScript types again, after a wire type has changed
+	$(BIN)/estoc schema asyncapi --out docs/api
+	$(BIN)/estoc schema protocol --out docs/api
 	node scripts/typescript-types.js docs/api/schemas clients/js

@@ -2,6 +2,7 @@
 
 export type Request =
   | Hello
+  | Ping
   | Create
   | ListSessions
   | Follow
@@ -52,6 +53,13 @@ export interface Hello {
   id: string;
   token: string;
   lang?: "en" | "fr";
+}
+/**
+ * Check that the connection is alive, where WebSocket pings cannot be seen. Answer: `done`.
+ */
+export interface Ping {
+  type: "ping";
+  id: string;
 }
 /**
  * Make a session (admin or service). Answer: `created`.
@@ -707,7 +715,14 @@ export interface AuditReport {
   rules: Check;
   first_bad_seq?: number | null;
   entered_dice?: number;
+  /**
+   * The GM's overrides, undos and redos.
+   */
   overrides?: OverrideEntry[];
+  /**
+   * What the verdict does not cover: a fork's start, a new seed, typed faces, the lack of a receipt.
+   */
+  notes?: string[];
 }
 export interface Check {
   status: "failed" | "incomplete" | "passed";
@@ -732,6 +747,14 @@ export interface Statistics {
   rounds: [number, number][];
   combatants: CombatantStats[];
   luck: Luck[];
+  /**
+   * Over all fights, without those that were undone.
+   */
+  rounds_fought?: number;
+  /**
+   * How many commits hold something that the seat may not know, and that the figures leave out.
+   */
+  redacted?: number;
 }
 export interface CombatantStats {
   id: string;

@@ -19,8 +19,8 @@ operation names, or an `error`. A command's `id` is remembered for as long as th
 and send it again unchanged if no answer comes. A field at its default is left out of a frame.
 
 To play, take one of the `actions` of `joined` or of an `update`, add a key to its `command` for each of \
-its `fields`, and send that in a `command` request. `x-rulesets` gives the JSON Schema of each ruleset's \
-commands, events, sheet and options.
+its `fields`, and send that in a `command` request. `x-rulesets` says where a server has the JSON Schema of \
+each ruleset's commands, events, sheet and options.
 """
 _ANSWER = re.compile(r"Answer: (?:its )?`(\w+)`")
 _UNASKED = (wire.Update, wire.Presence, wire.SessionCreated, wire.Error)

@@ -1,0 +1,50 @@
+"""The two examples that play a seat, and `estoc play --bot`, each in a process against the server's bots."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from estoc_client import BlockingClient
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+NO_SDK = EXAMPLES / "no-sdk" / "client.py"
+
+
+def test_the_client_with_no_sdk_has_thirty_lines_and_no_import_of_ours():
+    assert len(NO_SDK.read_text().splitlines()) <= 30
+    assert "estoc_" not in NO_SDK.read_text()
+
+
+@pytest.mark.parametrize(
+    ("command", "ruleset"),
+    [
+        pytest.param([sys.executable, NO_SDK], "warhammer", id="no SDK"),
+        pytest.param(
+            ["node", EXAMPLES / "node-bot" / "bot.js"], "grimoire", id="Node", marks=pytest.mark.node
+        ),
+        pytest.param([sys.executable, "-m", "estoc_cli", "play", "--bot"], "d10", id="estoc play"),
+    ],
+)
+def test_it_plays_a_fight_to_its_end(estoc, command, ruleset):
+    with BlockingClient(estoc.url, estoc.admin_token) as admin:
+        sample = next(info.samples[0].value for info in admin.rulesets() if info.name == ruleset)
+        gm = admin.join(admin.create(ruleset, sample=sample).session)
+        for combatant in gm.view.combatants:
+            owner = "ann" if combatant.side == "heroes" else "bot"
+            gm.send({"type": "hand_over", "who": combatant.id, "owner": owner})
+        with subprocess.Popen(
+            [*command, estoc.link(gm.invite("ann"))], stdout=subprocess.PIPE, text=True
+        ) as seat:
+            try:
+                gm.until(lambda: "ann" in gm.present, 60)
+                gm.send({"type": "start_fight"})
+                story = next((line for line in seat.stdout if "The fight is over" in line), None)
+                gm.send({"type": "close"})
+                seat.communicate(timeout=60)
+            finally:
+                seat.kill()
+        assert story
+        assert seat.returncode == 0
+        assert b'"seat":"ann"' in gm.export().split(b'"start_fight"')[1]
