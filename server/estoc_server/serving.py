@@ -21,6 +21,7 @@ from estoc_server.tasks import Slices
 from estoc_server.tokens import Keyring, link_to
 
 _BACKLOG = 4096
+_INSPECTED_AT_ONCE = 256
 _GOODBYE_SECONDS = 1.0
 _POLL_SECONDS = 0.005
 
@@ -92,18 +93,20 @@ async def _keep_time(node: Node, connections: set[Connection]) -> None:
     while True:
         due = monotonic() + period
         await asyncio.sleep(period)
-        now, slices = monotonic(), Slices()
-        node.metrics.lag_seconds.observe(max(0.0, now - due))
-        if now - due > limits.ping_seconds:
-            # This process was frozen: the silence was its own, not its clients'.
-            for connection in connections:
-                connection.heard_at = now
-        everyone = list(connections)
-        for start in range(0, len(everyone), 256):
-            for connection in everyone[start : start + 256]:
-                connection.inspect(now)
-            await slices.breathe()
+        lag = max(0.0, monotonic() - due)
+        node.metrics.lag_seconds.observe(lag)
+        await _inspect(list(connections), frozen=lag > limits.ping_seconds)
         node.sessions.sweep()
+
+
+async def _inspect(connections: list[Connection], *, frozen: bool) -> None:
+    now, slices = monotonic(), Slices()
+    for start in range(0, len(connections), _INSPECTED_AT_ONCE):
+        for connection in connections[start : start + _INSPECTED_AT_ONCE]:
+            if frozen:  # The silence was this process's own, not its clients'.
+                connection.heard_at = now
+            connection.inspect(now)
+        await slices.breathe()
 
 
 async def _report_durability(node: Node) -> None:

@@ -136,10 +136,10 @@ class Party:
 
     def __init__(self, server):
         self.server = server
+        self.session = None
         self._peers = []
 
     async def __aenter__(self):
-        self.session = None
         self.admin = await self.connect(self.server.admin_token)
         self.session = self.admin.session = (await self.admin.get("create", ruleset=RULESET))["session"]
         return self

@@ -71,14 +71,14 @@ async def test_after_a_leave_no_update_comes(party):
 
 async def test_a_roster_file_goes_in_as_one_commit_and_comes_out_again(party):
     gm, ann = await party.join("gm"), await party.join("ann")
-    await start_duel(gm, ann)
+    await start_duel(gm, ann, foe={"name": "Grub"})
     file = await gm.get("export_roster", format="csv", members=["foe"])
     other = (await party.admin.get("create", ruleset="warhammer"))["session"]
     upload = {"session": other, "filename": file["filename"], "content": file["content"], "admit": True}
     added = await party.admin.get("import_roster", id="file", **upload)
     assert await party.admin.get("import_roster", id="file", **upload) == added
     view = (await party.admin.get("seek", session=other))["view"]
-    assert [(c["id"], c["gauges"][0]["value"]) for c in view["combatants"]] == [("foe", 99)]
+    assert [(c["name"], c["gauges"][0]["value"]) for c in view["combatants"]] == [("Grub", 99)]
 
     faulty = base64.b64encode(b"name;stock;CC\nGrub;orque;lots\n").decode()
     refusal = await gm.ask("import_roster", filename="a.csv", content=faulty)
@@ -88,5 +88,5 @@ async def test_a_roster_file_goes_in_as_one_commit_and_comes_out_again(party):
 async def test_scripted_dice_come_first(serve):
     faces = [6, 1]
     async with Party(await serve(scripted_face=lambda sides: faces.pop(0) if faces else None)) as party:
-        (rolled,) = (await party.admin.play("roll", dice="2d6"))["events"]
+        (rolled,) = (await party.admin.play("roll", expression="2d6"))["events"]
         assert [die["face"] for die in rolled["dice"]] == [6, 1]

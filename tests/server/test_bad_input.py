@@ -37,7 +37,7 @@ async def test_each_bad_frame_is_told_its_fault(party):
         (command(type=["note"]), "invalid", "type"),
         (command(type="note", text="x", loud=True), "invalid", "loud"),
         (command(type="note", text="x" * 100_000), "invalid", "text"),
-        (command(type="roll", dice="100000000d20"), "bad_dice", "dice"),
+        (command(type="roll", expression="2d"), "bad_dice", "expression"),
         (
             command(type="set_options", options={"deadline_seconds": 1.5}),
             "invalid",

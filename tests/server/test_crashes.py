@@ -103,7 +103,7 @@ async def test_a_lost_tail_is_told_and_its_dice_are_not_dealt_again(tmp_path, se
             gm = await party.join("gm")
             kept = gm.seq
             shutil.copytree(folder / "appendonlydir", tmp_path / "earlier")
-            lost = await gm.play("roll", dice="20d100")
+            lost = await gm.play("roll", expression="20d100")
             await gm.note()
             redis.kill()
             shutil.rmtree(folder / "appendonlydir")
@@ -117,7 +117,7 @@ async def test_a_lost_tail_is_told_and_its_dice_are_not_dealt_again(tmp_path, se
             assert "lost commit" in (await gm.sees(code="stale", session=party.session))["message"]
             back = await party.join("gm", after={"seq": lost["seq"], "hash": lost["hash"]})
             assert back.joined["resume"] == "wrong_hash"
-            again = await back.play("roll", dice="20d100")
+            again = await back.play("roll", expression="20d100")
             assert again["events"][0]["dice"] != lost["events"][0]["dice"]
             mark = (await back.commits())[kept]
             assert [event["type"] for event in mark["events"]] == ["interrupted", "seed_committed"]

@@ -59,10 +59,10 @@ async def test_a_full_node_turns_clients_away_and_still_answers_its_checks(serve
 
 
 async def test_a_client_has_only_so_long_to_say_hello(serve):
-    server = await serve({"hello_seconds": 0.1})
+    server = await serve({"hello_seconds": 1.5})
     silent = await Party(server).connect()
-    assert "0.1 seconds" in (await silent.sees(code="unauthenticated"))["message"]
     reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+    assert "1.5 seconds" in (await silent.sees(code="unauthenticated"))["message"]
     assert await reader.read() == b""
     writer.close()
 

@@ -7,7 +7,7 @@ import pytest
 
 from estoc_rules.table.registry import engine_for, ruleset_names
 
-SECRETS = ("Ombrelame", "lurker", "Traquenard", "73331")
+SECRETS = ("Ombrelame", "lurker", "Traquenard", "+7331")
 
 
 async def every_way_out(party, peer):
@@ -43,24 +43,24 @@ async def test_a_hidden_monster_stays_hidden_until_the_disclosure(party, ruleset
     await gm.play("set_gauge", who="lurker", gauge=life, change=-1, reason="Traquenard")
     await gm.play("note", text="Traquenard", secret=True)
     await gm.play("undo")
-    await gm.play("roll", dice="1d6+73331", visibility="gm")
+    await gm.play("roll", expression="1d6+7331", secrecy="gm")
     await ann.reaches(gm.seq)
 
     for peer in (ann, crowd):
         told = await every_way_out(party, peer)
-        # A hash may hold any digits.
-        assert [secret for secret in SECRETS[:-1] if secret in told] == [] and "+73331" not in told
+        assert [secret for secret in SECRETS if secret in told] == []
     salts = [commit["salt"] for commit in await gm.commits() if "Traquenard" in json.dumps(commit)]
     assert len(salts) == 2 and not any(salt in ann.everything for salt in salts)
 
+    attack = next(action["command"] for action in ann.actions + gm.actions if "who" in action["command"])
     for kind, fields in (
-        ("command", lambda who: {"command": {"type": "rename", "who": who, "name": "x"}}),
-        ("command", lambda who: {"command": {"type": "move", "moves": [{"who": who, "x": 0, "y": 0}]}}),
-        ("ask_odds", lambda who: {"command": {"type": "end_turn", "who": who}}),
+        ("command", lambda who: {"command": {"type": "set_gauge", "who": who, "gauge": life, "value": 1}}),
+        ("command", lambda who: {"command": {"type": "place", "moves": [{"who": who}]}}),
+        ("ask_odds", lambda who: {"command": attack | {"who": who}}),
         ("export_roster", lambda who: {"members": [who]}),
     ):
         guessed, absent = [await ann.ask(kind, "guess", **fields(who)) for who in ("lurker", "nobody")]
-        assert guessed["type"] == "error"
+        assert guessed["code"] != "invalid"
         assert json.dumps(guessed).replace("lurker", "nobody") == json.dumps(absent)
 
     gms = await every_way_out(party, gm)

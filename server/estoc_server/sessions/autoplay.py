@@ -50,6 +50,10 @@ class Autoplay:
         self.unwatched = 0
         """Its moves in a row that no one here followed. A fight that cannot end must not fill the store."""
 
+    @property
+    def busy(self) -> bool:
+        return self._thinking or BOT in self._timers
+
     def start(self, state: State) -> None:
         """Call it when the session is loaded, and when someone comes to it."""
         self.unwatched = 0
@@ -72,7 +76,7 @@ class Autoplay:
             return
         if state.session.waits or self.deadline:
             self._plan_deadline()
-        if BOT not in self._timers and not self._thinking:
+        if not self.busy:
             for combatant in state.game.combatants.values():
                 if combatant.owner == BOT:
                     self._after(self._shared.settings.bot_pause_seconds, BOT)

@@ -75,8 +75,8 @@ class Registry:
     def sweep(self) -> None:
         long_ago = monotonic() - self._shared.settings.limits.idle_seconds
         for live in [live for live in self.live.values() if live.ended or not live.audience]:
-            in_use = live.users or live.turns.taken or live.attendance.busy or live.last_used > long_ago
-            if live.ended or not in_use:
+            busy = live.users or live.turns.taken or live.attendance.busy or live.autoplay.busy
+            if live.ended or (not busy and live.last_used <= long_ago):
                 deadline = None if live.ended else live.autoplay.deadline
                 live.end(live.ended or _unloaded())
                 del self.live[live.key]

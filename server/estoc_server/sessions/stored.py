@@ -92,7 +92,7 @@ class StoredLog:
             yield change
 
     async def changes_since(self, point: Point) -> AsyncIterator[Change]:
-        """All that the store has after `point`, each safe to tell. Raises `LostTail` if it has not `point`."""
+        """All that the store has after `point`, each safe to tell. `LostTail` if `point` is gone."""
         more, slices = True, Slices()
         while more:
             # Reading the known commit again shows, in the same round trip, that it is still there.
