@@ -21,6 +21,7 @@ HUMAN_SIZE = 3
 # Wider than the rules allow, so that the GM can admit a creature that breaks them.
 Score = Annotated[int, Meta(ge=0, le=30)]
 Bonus = Annotated[int, Meta(ge=-30, le=30)]
+Characteristic = Annotated[Name, Meta(examples=list(CHARACTERISTICS))]
 Sides = Literal[4, 6, 8, 10, 12, 20, 100]
 Use = Literal["melee", "shooting", "magic", "esquive"]
 
@@ -36,7 +37,7 @@ class Speciality(Named, frozen=True):
 class Skill(Named, frozen=True):
     level: Bonus = 1
     """A negative one is read only so that its refusal can point to `flaws`."""
-    characteristic: Name | None = None
+    characteristic: Characteristic | None = None
     """The one that its tests use unless the GM names another."""
     combat: Use | None = None
     specialities: Annotated[tuple[Speciality, ...], Meta(max_length=8)] = ()
@@ -46,7 +47,7 @@ class Flaw(Named, frozen=True):
     """A negative skill. It is physical if it has a characteristic, and mental if not."""
 
     level: Annotated[int, Meta(ge=-30, le=-1)] = -1
-    characteristic: Name | None = None
+    characteristic: Characteristic | None = None
     in_combat: bool = False
     """It comes off combat pools too: those of its characteristic, or all of them if it is mental."""
 
