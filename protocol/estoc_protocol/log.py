@@ -68,11 +68,15 @@ def check_plain(value: object, path: str = "", depth: int = 0) -> None:
         raise Refusal("limit", f"{path}: nested more than {NESTING_MAX} deep", path)
     if isinstance(value, dict):
         for key, item in value.items():
-            if not isinstance(key, str) or not _KEY.fullmatch(key):
+            if not isinstance(key, str) or not (
+                (key.isascii() and key.isidentifier()) or _KEY.fullmatch(key)
+            ):
                 raise Refusal("invalid", f"{path}: the key {key!r} must be ASCII, and not all digits", path)
-            check_plain(item, f"{path}.{key}" if path else key, depth + 1)
-    elif isinstance(value, list | tuple):
+            if type(item) is not str:
+                check_plain(item, f"{path}.{key}" if path else key, depth + 1)
+    elif isinstance(value, (list, tuple)):
         for index, item in enumerate(value):
-            check_plain(item, f"{path}[{index}]", depth + 1)
+            if type(item) is not str:
+                check_plain(item, f"{path}[{index}]", depth + 1)
     elif isinstance(value, float) or (isinstance(value, int) and abs(value) > INTEGER_MAX):
         raise Refusal("invalid", f"{path}: numbers must be whole, and under 2^53", path)

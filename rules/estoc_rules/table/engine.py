@@ -1,6 +1,5 @@
 """`decide` turns a command into a commit; `apply` folds a commit into the state."""
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -14,12 +13,11 @@ from estoc_rules.table.lifecycle import Disclose, Open, Reseed
 from estoc_rules.table.parts import Command, Event, SessionEvent
 from estoc_rules.table.play import Play
 from estoc_rules.table.prompts import review, run_pushed
-from estoc_rules.table.records import UNDO_MAX
 from estoc_rules.table.ruleset import Ruleset
 from estoc_rules.table.secrets import Viewer
 from estoc_rules.table.seeds import Vault
 from estoc_rules.table.state import BOT, SERVER, Game, Session, State
-from estoc_rules.table.undo import Rewind
+from estoc_rules.table.undo import Rewind, with_step
 
 REVISION = 1
 """Of the table's own rules. Raise it whenever the same command could be decided otherwise."""
@@ -91,17 +89,14 @@ def apply(state: State, commit: Commit[Any, Event]) -> State:
     return _concluded(state, game, session, commit)
 
 
-def _seeded(events: Iterable[Event]) -> int:
-    return sum([die.source == "seed" for event in events if event.dice for die in event.dice])
-
-
 def _concluded(before: State, game: Game, session: Session, commit: Commit[Any, Event]) -> State:
-    seq, past, future = commit.seq, session.past, session.future
+    seq, past, future, dealt = commit.seq, session.past, session.future, session.dealt
     if game is not before.game and session.epoch != seq:
-        past, future = (*past[-UNDO_MAX:], seq), ()
-    session = replace(
-        session, seq=seq, dealt=session.dealt + _seeded(commit.events), past=past, future=future
-    )
+        past, future = with_step(past, seq), ()
+    for event in commit.events:
+        for die in event.dice:
+            dealt += die.source == "seed"
+    session = replace(session, seq=seq, dealt=dealt, past=past, future=future)
     return State(game, with_waits(session, game, commit.at))
 
 

@@ -1,19 +1,22 @@
 """What each seat is told of a commit. Seats that may know the same share the work."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from estoc_protocol.actions import Action
 from estoc_protocol.log import Commit
 from estoc_protocol.views import Lang, Line, ViewPatch
 from estoc_rules.table.entries import Added
-from estoc_rules.table.legal import legal_actions
+from estoc_rules.table.legal import Offers
 from estoc_rules.table.parts import Event
+from estoc_rules.table.patches import patch
 from estoc_rules.table.ruleset import Ruleset
 from estoc_rules.table.secrets import GM, SPECTATOR, Viewer, may_see
 from estoc_rules.table.state import Game, State
-from estoc_rules.table.tools import tools
+from estoc_rules.table.tools import same_tools, tools
 from estoc_rules.table.view import Sight
 from estoc_rules.table.wording import Voice
+
+_Item = TypeVar("_Item")
 
 
 class News(NamedTuple):
@@ -31,37 +34,46 @@ class Change:
         self.before = before
         self.commit = commit
         self.after = after
-        self._lines: dict[Lang, list[Line]] = {}
+        self.retools = not same_tools(before, after)
+        self._lines: dict[Lang, tuple[Line, ...]] = {}
+        self._offers: dict[Lang, Offers] = {}
+        self._patches: dict[tuple[Viewer, Lang], ViewPatch | None] = {}
         self._news: dict[tuple[Viewer, Lang], News] = {}
-        self._insiders: set[str] | None = None
+        # The seats that may be shown more than a spectator, and told more. "" stands for the GM.
+        self._shown_more = _insiders(before.game) | _insiders(after.game)
+        self._secret = [event.audience for event in commit.events if event.audience is not None]
+        self._told_more = self._shown_more.union(
+            *self._secret, [""] if self._secret or self._shown_more else ()
+        )
 
     def narration(self, viewer: Viewer, lang: Lang) -> tuple[Line, ...]:
-        events = self.commit.events
         if (lines := self._lines.get(lang)) is None:
             voice = Voice(self.rules.words[lang], self._name_of)
-            lines = self._lines[lang] = [event.narrate(voice) for event in events]
-        return tuple([line for line, e in zip(lines, events, strict=True) if may_see(viewer, e.audience)])
+            lines = self._lines[lang] = tuple([event.narrate(voice) for event in self.commit.events])
+        return self._for(viewer, lines)
 
     def news(self, viewer: Viewer, lang: Lang) -> News:
         """The same object for all the viewers who are told the same, so it need be encoded only once."""
-        viewer = self._as_good_as(viewer)
+        viewer = _as_good_as(viewer, self._told_more) if self._told_more else SPECTATOR
         if (news := self._news.get((viewer, lang))) is None:
-            news = self._news[viewer, lang] = News(
-                tuple([event for event in self.commit.events if may_see(viewer, event.audience)]),
-                self.narration(viewer, lang),
-                Sight(self.rules, self.after, viewer, lang).patch_since(self.before),
-            )
+            looker = _as_good_as(viewer, self._shown_more)
+            if (looker, lang) not in self._patches:
+                self._patches[looker, lang] = patch(Sight(self.rules, self.after, looker, lang), self.before)
+            events, lines = self._for(viewer, self.commit.events), self.narration(viewer, lang)
+            news = self._news[viewer, lang] = News(events, lines, self._patches[looker, lang])
         return news
 
-    def _as_good_as(self, viewer: Viewer) -> Viewer:
-        if self._insiders is None:
-            self._insiders = _insiders(self.before.game) | _insiders(self.after.game)
-            for event in self.commit.events:
-                if event.audience is not None:
-                    self._insiders.update(("", *event.audience))
-        if viewer.role == "gm":
-            return GM if self._insiders else SPECTATOR
-        return viewer if viewer.role == "player" and viewer.seat in self._insiders else SPECTATOR
+    def offers(self, lang: Lang) -> Offers:
+        if (offers := self._offers.get(lang)) is None:
+            offers = self._offers[lang] = Offers(self.rules, self.after, lang)
+        return offers
+
+    def _for(self, viewer: Viewer, items: tuple[_Item, ...]) -> tuple[_Item, ...]:
+        """Of one item for each event, those whose event the viewer may see."""
+        if not self._secret:
+            return items
+        events = self.commit.events
+        return tuple([item for item, e in zip(items, events, strict=True) if may_see(viewer, e.audience)])
 
     def _name_of(self, who: str) -> str | None:
         # An event reaches only those who may know everyone that it names, so no name is held back here.
@@ -72,8 +84,13 @@ class Change:
         return combatant.name if combatant else None
 
 
+def _as_good_as(viewer: Viewer, insiders: set[str]) -> Viewer:
+    if viewer.role == "gm":
+        return GM if insiders else SPECTATOR
+    return viewer if viewer.role == "player" and viewer.seat in insiders else SPECTATOR
+
+
 def _insiders(game: Game) -> set[str]:
-    """The seats whose view may differ from a spectator's. "" stands for the GM."""
     private = bool(game.prompts) or (game.fight is not None and game.fight.phase == "declare")
     return {c.owner or "" for c in game.combatants.values() if private or c.visibility != "open"}
 
@@ -82,15 +99,18 @@ class Menus:
     """A follower's legal actions and tools, kept so that it is sent them only when they change."""
 
     def __init__(self, rules: Ruleset, state: State, viewer: Viewer, lang: Lang) -> None:
-        self._rules = rules
         self.viewer = viewer
         self.lang: Lang = lang
-        self.actions = legal_actions(Sight(rules, state, viewer, lang))
+        self.actions = Offers(rules, state, lang).to(viewer)
         self.tools = tools(rules, state, viewer.role, lang)
 
-    def advance(self, state: State) -> tuple[tuple[Action, ...] | None, tuple[Action, ...] | None]:
-        """The actions and the tools in a later state, each as None if it has not changed."""
-        actions, old_actions = legal_actions(Sight(self._rules, state, self.viewer, self.lang)), self.actions
-        now, old_tools = tools(self._rules, state, self.viewer.role, self.lang), self.tools
-        self.actions, self.tools = actions, now
-        return None if actions == old_actions else actions, None if now is old_tools else now
+    def advance(self, change: Change) -> tuple[tuple[Action, ...] | None, tuple[Action, ...] | None]:
+        """The actions and the tools after a commit, each as None if it has not changed."""
+        old_actions, old_tools = self.actions, self.tools
+        self.actions = change.offers(self.lang).to(self.viewer)
+        if change.retools:
+            self.tools = tools(change.rules, change.after, self.viewer.role, self.lang)
+        return (
+            None if self.actions == old_actions else self.actions,
+            None if self.tools is old_tools else self.tools,
+        )

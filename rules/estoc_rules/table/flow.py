@@ -22,8 +22,12 @@ from estoc_rules.table.turns import (
 def advance(play: Play) -> None:
     """Go on as far as no one has a choice to make."""
     run_pushed(play)
+    contested = None
     while (fight := play.game.fight) is not None and not fight.paused and not play.game.prompts:
-        if play.game.options.auto_end and len(sides := sides_left(play.rules, play.game)) < 2:
+        game = play.game
+        may_be_over = game.options.auto_end and game.combatants is not contested
+        contested = game.combatants
+        if may_be_over and len(sides := sides_left(play.rules, game)) < 2:
             end_fight(play, sides[0] if sides else None)
         elif not _push_next(play, fight):
             return
@@ -80,7 +84,7 @@ def _push_next_turn(play: Play, fight: Fight) -> None:
         if newcomers:
             play.then(*map(TakeRank, newcomers))
             return
-    who = next((who for who in fight.pending if rules.acts(game.combatants[who])), None)
+    who = _next_to_act(rules, game, fight)
     moment = fight.moments[0] if fight.moments and fight.moments[0].round <= fight.round else None
     if moment and (who is None or moment.round < fight.round or moment.rank >= fight.ranks[who][0]):
         play.emit(MomentPassed(moment.id))
@@ -92,6 +96,13 @@ def _push_next_turn(play: Play, fight: Fight) -> None:
     else:
         suffering = [SufferEffect(bearer, e.id) for bearer, e in all_effects(game) if bearer and e.damage]
         play.then(CloseRound(), *suffering, EndRound())
+
+
+def _next_to_act(rules: Ruleset, game: Game, fight: Fight) -> str | None:
+    for who in fight.pending:
+        if rules.acts(game.combatants[who]):
+            return who
+    return None
 
 
 class OpenFight(Step, frozen=True, tag="open_fight"):

@@ -199,11 +199,12 @@ class Confirm(Command, frozen=True, tag="confirm"):
     members: Ids = ()
 
     def decide(self, play: Play) -> None:
-        named = [play.commanded(who, "members") for who in dict.fromkeys(self.members)]
+        actors = [play.commanded(who, "members") for who in dict.fromkeys(self.members)]
         current_turn(play, self.turn)
         waiting = awaited(play.rules, play.game)
-        own = (None, play.sender.seat) if play.sender.role == "gm" else (play.sender.seat,)
-        actors = named or [play[who] for who in waiting if play[who].owner in own]
+        if not actors:
+            own = (None, play.sender.seat) if play.sender.role == "gm" else (play.sender.seat,)
+            actors = [play[who] for who in waiting if play[who].owner in own]
         if not actors:
             raise Refusal("not_your_turn", "the fight is not waiting for any of your combatants")
         for actor in actors:

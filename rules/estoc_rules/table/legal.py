@@ -1,27 +1,102 @@
 """A seat's legal actions: what the fight is waiting for, and how this seat may give it."""
 
-from collections.abc import Iterator
-
 from msgspec.structs import replace
 
 from estoc_protocol.actions import Action, Option
+from estoc_protocol.views import Lang
 from estoc_rules.table.fights import NextRound, PauseFight, StartFight
 from estoc_rules.table.flow import sides_left
 from estoc_rules.table.intents import Confirm, Wait, awaited, default_intent
 from estoc_rules.table.menu import Menu
 from estoc_rules.table.prompts import Answer, answerer
-from estoc_rules.table.secrets import commands
-from estoc_rules.table.state import BOT, Choice, Combatant, Prompt
+from estoc_rules.table.records import tag_of
+from estoc_rules.table.ruleset import Ruleset
+from estoc_rules.table.secrets import GM, Viewer, commands, controller
+from estoc_rules.table.state import BOT, Choice, Combatant, Prompt, Session, State
+from estoc_rules.table.turns import fight_of
 from estoc_rules.table.view import Sight
+
+_CONFIRM = tag_of(Confirm)
 
 
 def legal_actions(sight: Sight) -> tuple[Action, ...]:
-    """The GM is offered everyone's, but is awaited only for their own."""
-    viewer, state = sight.viewer, sight.state
-    # After an undo the bots hold still, or the GM could never get back past their moves.
-    if viewer.role == "spectator" or state.session.closed or (viewer.seat == BOT and state.session.future):
-        return ()
-    menu, game = Menu(sight.voice), sight.game
+    return Offers(sight.rules, sight.state, sight.lang).to(sight.viewer)
+
+
+class Offers:
+    """The legal actions of one state in one language. A combatant's are worked out once for all seats."""
+
+    def __init__(self, rules: Ruleset, state: State, lang: Lang) -> None:
+        self._rules = rules
+        self._state = state
+        self._lang: Lang = lang
+        self._actors = awaited(rules, state.game)
+        self._by_actor: dict[str, tuple[Action, ...]] = {}
+
+    def to(self, viewer: Viewer) -> tuple[Action, ...]:
+        """The GM is offered everyone's, but is awaited only for their own."""
+        session, combatants = self._state.session, self._state.game.combatants
+        # After an undo the bots hold still, or the GM could never get back past their moves.
+        if viewer.role == "spectator" or session.closed or (session.future and viewer.seat == BOT):
+            return ()
+        if not self._actors:
+            return _outside_turns(Sight(self._rules, self._state, viewer, self._lang))
+        actions: list[Action] = []
+        own = []
+        for who in self._actors:
+            actor = combatants[who]
+            if commands(viewer, actor):
+                offers = self._by_actor.get(who) or self._for(actor)
+                if _is_awaited(session, viewer, actor.owner):
+                    own.append(who)
+                    actions += offers
+                else:
+                    actions += [replace(action, awaited=False) for action in offers]
+        return (self._confirm_all(own), *actions) if len(own) > 1 else tuple(actions)
+
+    def _confirm_all(self, members: list[str]) -> Action:
+        label = Sight(self._rules, self._state, GM, self._lang).voice.say(
+            "action", "confirm_all", {"count": len(members)}
+        )
+        return _confirm(label, members, _turn_id(self._state))
+
+    def _for(self, actor: Combatant) -> tuple[Action, ...]:
+        rules, game, turn = self._rules, self._state.game, _turn_id(self._state)
+        voice = Sight(rules, self._state, controller(actor), self._lang).voice
+        declared = fight_of(game).declared.get(actor.id)
+        what = (declared or default_intent(rules, game, actor)).describe(voice)
+        label = voice.say("action", "go" if declared else "confirm", {"what": what})
+        offers: tuple[Action, ...] = (_confirm(label, [actor.id], turn, actor.id),)
+        if declared is None:
+            menu, named = Menu(voice), {"who": actor.id, "turn": turn}
+            wait = menu.action(Wait, menu.text("note", 2000, optional=True), weight=0)
+            intents = (*rules.actions(game, actor, menu), wait)
+            offers += tuple(
+                [replace(a, command=a.command | named, who=actor.id, awaited=True) for a in intents]
+            )
+        self._by_actor[actor.id] = offers
+        return offers
+
+
+def _turn_id(state: State) -> str:
+    return state.session.public_id(fight_of(state.game).turn)
+
+
+def _confirm(label: str, members: list[str], turn: str, who: str | None = None) -> Action:
+    return Action(
+        label, {"type": _CONFIRM, "members": members, "turn": turn}, (), who, awaited=True, weight=0
+    )
+
+
+def _is_awaited(session: Session, viewer: Viewer, owner: str | None) -> bool:
+    if owner == viewer.seat or owner is None:
+        return True
+    seat = session.seat(owner)
+    return bool(session.future) if owner == BOT else seat is None or seat.removed
+
+
+def _outside_turns(sight: Sight) -> tuple[Action, ...]:
+    viewer, game, menu = sight.viewer, sight.game, Menu(sight.voice)
     if game.prompts:
         mine = [p for p in game.prompts if viewer.role == "gm" or answerer(game, p) == viewer.seat]
         return tuple([_answer(sight, menu, prompt) for prompt in mine])
@@ -31,46 +106,9 @@ def legal_actions(sight: Sight) -> tuple[Action, ...]:
     if game.fight.paused:
         resume = menu.action(PauseFight, fixed={"paused": False}, label=menu.label("unpause"))
         return (replace(resume, awaited=True),) if viewer.role == "gm" else ()
-    turn = state.session.public_id(game.fight.turn)
-    if game.fight.phase == "between":
-        involved = any(commands(viewer, combatant) for combatant in game.combatants.values())
-        return (replace(menu.action(NextRound, fixed={"turn": turn}), awaited=True),) if involved else ()
-    return tuple(_turn_actions(sight, menu, turn))
-
-
-def _is_awaited(sight: Sight, owner: str | None) -> bool:
-    if owner == sight.viewer.seat or owner is None:
-        return True
-    session = sight.state.session
-    seat = session.seat(owner)
-    return bool(session.future) if owner == BOT else seat is None or seat.removed
-
-
-def _turn_actions(sight: Sight, menu: Menu, turn: str) -> Iterator[Action]:
-    game, viewer = sight.game, sight.viewer
-    actors = [c for who in awaited(sight.rules, game) if commands(viewer, c := game.combatants[who])]
-    own = [actor.id for actor in actors if _is_awaited(sight, actor.owner)]
-    if len(own) > 1:
-        label = sight.voice.say("action", "confirm_all", {"count": len(own)})
-        everyone = menu.action(Confirm, fixed={"turn": turn, "members": own}, label=label, weight=0)
-        yield replace(everyone, awaited=True)
-    for actor in actors:
-        for action in _offers(sight, menu, actor):
-            named = {"members": [actor.id]} if action.command["type"] == "confirm" else {"who": actor.id}
-            command = action.command | named | {"turn": turn}
-            yield replace(action, command=command, who=actor.id, awaited=actor.id in own)
-
-
-def _offers(sight: Sight, menu: Menu, actor: Combatant) -> Iterator[Action]:
-    game = sight.game
-    assert game.fight is not None
-    declared = game.fight.declared.get(actor.id)
-    what = (declared or default_intent(sight.rules, game, actor)).describe(sight.voice)
-    label = sight.voice.say("action", "go" if declared else "confirm", {"what": what})
-    yield menu.action(Confirm, label=label, weight=0)
-    if declared is None:
-        yield from sight.rules.actions(game, actor, menu)
-        yield menu.action(Wait, menu.text("note", 2000, optional=True), weight=0)
+    if game.fight.phase == "between" and any(commands(viewer, c) for c in game.combatants.values()):
+        return (replace(menu.action(NextRound, fixed={"turn": _turn_id(sight.state)}), awaited=True),)
+    return ()
 
 
 def _answer(sight: Sight, menu: Menu, prompt: Prompt) -> Action:
@@ -84,7 +122,8 @@ def _answer(sight: Sight, menu: Menu, prompt: Prompt) -> Action:
         field = menu.field("choice", "choice", options=options, default=question.default)
     fixed = {"prompt": sight.state.session.public_id(prompt.id)}
     action = menu.action(Answer, field, fixed=fixed, label=sight.question(prompt))
-    return replace(action, who=question.who, awaited=_is_awaited(sight, answerer(sight.game, prompt)))
+    is_awaited = _is_awaited(sight.state.session, sight.viewer, answerer(sight.game, prompt))
+    return replace(action, who=question.who, awaited=is_awaited)
 
 
 def _choice_label(sight: Sight, choice: Choice) -> str:

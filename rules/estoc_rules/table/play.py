@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 from hashlib import sha256
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from msgspec.structs import force_setattr, replace
 
 from estoc_protocol.errors import Refusal
@@ -33,7 +34,7 @@ class Pause(Exception):
         self.question = question
 
 
-class Thread(NamedTuple):
+class Thread(Struct, gc=False):
     """Steps that run in order, apart from any others. The last runs first."""
 
     steps: list[Step]
@@ -41,7 +42,7 @@ class Thread(NamedTuple):
     memo: Memo | None = None
 
 
-class Mark(NamedTuple):
+class Mark(Struct, gc=False):
     game: Game
     session: Session
     events: int
@@ -167,9 +168,7 @@ class Play:
     def begin_step(self, memo: Memo | None) -> Mark:
         self.in_step = True
         self._memo = memo
-        self.pushed.clear()
-        self.drawn.clear()
-        self.answered.clear()
+        self.pushed, self.drawn, self.answered = [], [], []
         return self.mark()
 
     def mark(self) -> Mark:
@@ -195,22 +194,25 @@ class Play:
         return given[0][1]
 
     def _draw(self, who: str | None, purpose: str, sides: int, count: int) -> list[int]:
-        dice = self._memo.dice[len(self.drawn) :][:count] if self._memo else ()
-        if len(dice) != count or any(die.sides != sides for die in dice):
-            if dice:
-                # The table changed while the step was paused, and it now rolls something else.
-                self._memo = Memo(answers=self._memo.answers) if self._memo else None
+        dice = self._remembered(self._memo, sides, count) if self._memo else []
+        if not dice:
+            session = self.session
             if who is not None and self._types_faces(who) and self._recall(FACES) is None:
                 raise Pause(Question(FACES, who, "faces", values={"what": purpose}, sides=sides, count=count))
-            dice = tuple([self._deal(sides) for _ in range(count)])
+            for n in range(self._dealt, self._dealt + count):
+                dice.append(Die(sides, self.vault.deal(session.sealed[-1], session.entropy, n, sides)))
+            self._dealt += count
         self.drawn += dice
         self.unlogged += dice
         return [die.face for die in dice]
 
-    def _deal(self, sides: int) -> Die:
-        face = self.vault.deal(self.session.sealed[-1], self.session.entropy, self._dealt, sides)
-        self._dealt += 1
-        return Die(sides, face)
+    def _remembered(self, memo: Memo, sides: int, count: int) -> list[Die]:
+        dice = list(memo.dice[len(self.drawn) :][:count])
+        if dice and (len(dice) != count or any(die.sides != sides for die in dice)):
+            # The table changed while the step was paused, and it now rolls something else.
+            self._memo = Memo(answers=memo.answers)
+            return []
+        return dice
 
     def _types_faces(self, who: str) -> bool:
         for seat in self.session.seats:

@@ -59,13 +59,15 @@ def run_pushed(play: Play) -> None:
 
 
 def _run(play: Play, thread: Thread) -> None:
-    steps, play.blind, memo = thread
+    steps, memo, play.blind = thread.steps, thread.memo, thread.blind
     for _ in range(STEPS_MAX):
         if not steps:
             break
         step = steps.pop()
-        combatants = play.game.combatants
-        if all([who is None or who in combatants for who in step.mentions()]):
+        for who in step.mentions():
+            if who is not None and who not in play.game.combatants:
+                break
+        else:
             mark = play.begin_step(memo)
             try:
                 step.run(play)
@@ -76,7 +78,7 @@ def _run(play: Play, thread: Thread) -> None:
                 play.emit(PromptOpened(pause.question.who, prompt))
                 break
             assert not play.unlogged, f"{step} rolled dice that no event holds"
-            steps += reversed(play.pushed)
+            steps += play.pushed[::-1]
         memo = None
     else:
         raise RuntimeError(f"a resolution took more than {STEPS_MAX} steps")

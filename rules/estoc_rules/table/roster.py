@@ -1,5 +1,6 @@
 """Changes to who is at the fight: leaving, names, owners, secrecy and positions."""
 
+from functools import lru_cache
 from itertools import count
 from typing import Annotated, Any
 
@@ -103,12 +104,14 @@ class Placed(Event, frozen=True, tag="placed"):
         return game.with_combatant(self.who, position=self.position)
 
 
+_folded_name = lru_cache(maxsize=4096)(folded)
+
+
 def distinct_name(game: Game, stem: str, hidden: bool, but: str = "") -> str:
     """The name, numbered if it is taken. A visible name never counts the hidden ones."""
     others = (c for c in game.combatants.values() if c.id != but and (hidden or c.visibility != "hidden"))
-    taken = {folded(other.name) for other in others}
-    names = (stem if n == 1 else f"{stem} {n}" for n in count(1))
-    return next(name for name in names if folded(name) not in taken)
+    taken, key = {_folded_name(other.name) for other in others}, folded(stem)
+    return stem if key not in taken else f"{stem} {next(n for n in count(2) if f'{key} {n}' not in taken)}"
 
 
 def check_owner(play: Play, owner: str | None, path: str = "owner") -> None:

@@ -13,6 +13,8 @@ BOT = "bot"
 SERVER = "server"
 
 Ending = Literal["rounds", "turn_start", "turn_end", "next_roll", "fight_end", "removed"]
+Runs = tuple[tuple[int, int], ...]
+"""Commits, as the first and last `seq` of each unbroken run."""
 Rank = tuple[int, ...]
 """A place in the order of play: the highest acts first, and ties go by order of entry."""
 
@@ -198,7 +200,7 @@ class Session(Record, frozen=True):
     entropy_pool: str = ""
     disclosed_through: int = 0
     closed: bool = False
-    past: tuple[int, ...] = ()
+    past: Runs = ()
     """The commits that made the present game, oldest first: where an undo can go."""
     future: tuple[int, ...] = ()
     epoch: int = 0

@@ -33,6 +33,11 @@ def tools(rules: Ruleset, state: State, role: Role, lang: Lang) -> tuple[Action,
     return _tools(rules, lang, role == "gm", state.game.fight is not None)
 
 
+def same_tools(before: State, after: State) -> bool:
+    in_step = (before.game.fight is None) == (after.game.fight is None)
+    return in_step and before.session.closed == after.session.closed
+
+
 def _menu(rules: Ruleset, lang: Lang) -> Menu:
     return Menu(Voice(rules.words[lang], lambda _: None))
 

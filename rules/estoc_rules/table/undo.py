@@ -1,5 +1,6 @@
 """Undo and redo: a commit that names an earlier `seq`, and holds the game as it was there."""
 
+from functools import reduce
 from typing import Annotated, Generic
 
 from msgspec import Meta
@@ -10,10 +11,24 @@ from estoc_protocol.wire import Seq
 from estoc_rules.table.parts import Command, Event, SessionEvent
 from estoc_rules.table.play import Play
 from estoc_rules.table.records import UNDO_MAX, S, T, X
-from estoc_rules.table.state import Game, Session
+from estoc_rules.table.state import Game, Runs, Session
 from estoc_rules.table.wording import Voice
 
 Steps = Annotated[int, Meta(ge=1, le=UNDO_MAX)]
+
+
+def with_step(past: Runs, seq: int) -> Runs:
+    if past and past[-1][1] == seq - 1:
+        return (*past[:-1], (past[-1][0], seq))
+    return (*past[-UNDO_MAX:], (seq, seq))
+
+
+def steps_of(past: Runs) -> list[int]:
+    """The commits that an undo can reach, and last the one that it starts from."""
+    steps: list[int] = []
+    for first, last in past:
+        steps += range(max(first, last - UNDO_MAX), last + 1)
+    return steps[-UNDO_MAX - 1 :]
 
 
 class Rewound(SessionEvent, frozen=True, tag="rewound"):
@@ -23,9 +38,10 @@ class Rewound(SessionEvent, frozen=True, tag="rewound"):
     redo: bool = False
 
     def apply_to_session(self, session: Session) -> Session:
-        line = session.past + session.future
+        line = [*steps_of(session.past), *session.future]
         cut = line.index(self.to) + 1
-        return replace(session, past=line[:cut], future=line[cut:], epoch=session.seq + 1)
+        past: Runs = reduce(with_step, line[:cut], ())
+        return replace(session, past=past, future=tuple(line[cut:]), epoch=session.seq + 1)
 
     def sentence(self, voice: Voice) -> str:
         return voice.say("event", "redone" if self.redo else "undone", {"to": self.to})
@@ -64,7 +80,7 @@ class Undo(Rewind, frozen=True, tag="undo"):
     to: Seq | None = None
 
     def destination(self, session: Session) -> int:
-        past = session.past
+        past = steps_of(session.past)
         steps = self.steps if self.to is None else sum(seq > self.to for seq in past)
         if not 0 < steps < len(past):
             message = f"that cannot be undone: {len(past) - 1} step(s) can be, and never more than {UNDO_MAX}"

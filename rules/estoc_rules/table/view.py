@@ -1,8 +1,5 @@
 """A state as one seat may see it."""
 
-from collections.abc import Callable
-from typing import Any
-
 from msgspec.structs import asdict
 
 from estoc_protocol.views import (
@@ -19,7 +16,6 @@ from estoc_protocol.views import (
     TableView,
     TurnView,
     View,
-    ViewPatch,
 )
 from estoc_rules.table.deadlines import next_deadline
 from estoc_rules.table.gauges import Gauge
@@ -61,63 +57,13 @@ class Sight:
             self.declarations(),
         )
 
-    def patch_since(self, before: State) -> ViewPatch | None:
-        """What changed for this viewer. A part whose sources are the same objects is not worked out."""
-        old = Sight(self.rules, before, self.viewer, self.lang)
-        game, was = self.game, before.game
-        parts: dict[str, Any] = {}
-
-        def compare(name: str, part: Callable[[Sight], object]) -> None:
-            if (new := part(self)) != part(old):
-                parts[name] = new
-
-        if _table_sources(self.state) != _table_sources(before):
-            compare("table", Sight.table)
-        compare("turn", Sight.turn)
-        touched = [c for who, c in game.combatants.items() if c is not was.combatants.get(who) or c.effects]
-        recast = game.roster != was.roster or any([_cast(c) != _cast(was.combatants[c.id]) for c in touched])
-        if recast:
-            compare("combatants", Sight.combatants)
-            compare("sheets", Sight.sheets)
-        else:
-            self._patch_each(old, [c for c in touched if sees(self.viewer, c)], parts)
-        if game.zones or was.zones:
-            compare("zones", Sight.zones)
-        fight, earlier = game.fight, was.fight
-        if fight is None or earlier is None:
-            recast = recast or fight is not earlier
-        elif not recast:
-            if (fight.ranks, fight.delayed) != (earlier.ranks, earlier.delayed) or fight.delayed:
-                compare("order", Sight.order)
-            if fight.declared != earlier.declared or "declare" in (fight.phase, earlier.phase):
-                compare("declarations", Sight.declarations)
-        if recast:
-            compare("order", Sight.order)
-            compare("declarations", Sight.declarations)
-        return ViewPatch(**parts) if parts else None
-
-    def _patch_each(self, old: "Sight", touched: list[Combatant], parts: dict[str, Any]) -> None:
-        combatants, sheets = [], []
-        for combatant in touched:
-            was = old.game.combatants[combatant.id]
-            if (shown := self.combatant(combatant)) != old.combatant(was):
-                combatants.append(shown)
-            resheeted = _sheet_sources(combatant) != _sheet_sources(was) and sees_sheet(
-                self.viewer, combatant
-            )
-            if resheeted and (sheet := self.sheet(combatant)) != old.sheet(was):
-                sheets.append(sheet)
-        if combatants:
-            parts["changed_combatants"] = tuple(combatants)
-        if sheets:
-            parts["changed_sheets"] = tuple(sheets)
-
     def knows(self, who: str) -> bool:
         combatant = self.game.combatants.get(who)
         return combatant is not None and sees(self.viewer, combatant)
 
     def _name_of(self, who: str) -> str | None:
-        return self.game.combatants[who].name if self.knows(who) else None
+        combatant = self.game.combatants.get(who)
+        return combatant.name if combatant is not None and sees(self.viewer, combatant) else None
 
     def table(self) -> TableView:
         session = self.state.session
@@ -135,16 +81,20 @@ class Sight:
 
     def turn(self) -> TurnView:
         game, fight = self.game, self.game.fight
-        prompts = [p for p in game.prompts if self._knows_of(p)]
-        waiting = dict.fromkeys(p.question.who for p in prompts) or awaited(self.rules, game)
-        shown = tuple([who for who in waiting if self.knows(who)])
-        deadline = next_deadline(self.rules, self.state) if shown else None
+        waiting = awaited(self.rules, game)
+        prompts: tuple[PromptView, ...] = ()
+        if game.prompts:
+            known = [p for p in game.prompts if self._knows_of(p)]
+            waiting = tuple(dict.fromkeys(p.question.who for p in known))
+            prompts = tuple([PromptView(p.question.who, self.question(p)) for p in known])
+        shown = tuple(filter(self.knows, waiting))
+        deadline = next_deadline(self.rules, self.state) if shown and self.state.session.waits else None
         return TurnView(
             fight.phase if fight else "idle",
             fight.round if fight else 0,
             fight.active if fight and fight.active and self.knows(fight.active) else None,
             shown,
-            tuple([PromptView(p.question.who, self.question(p)) for p in prompts]),
+            prompts,
             fight is not None and fight.paused,
             deadline[1] if deadline else None,
             game.winner,
@@ -168,8 +118,9 @@ class Sight:
         if fight.delayed and fight.phase == "act":
             to_come = ((fight.active,) if fight.active else ()) + fight.pending
             order = (*(who for who in order if who not in to_come), *to_come)
+        sign, ranks = -1 if self.rules.lowest_first else 1, fight.ranks
         return tuple(
-            Place(who, fight.ranks[who][0] if who in fight.ranks and sees_sheet(self.viewer, c) else None)
+            Place(who, sign * ranks[who][0] if who in ranks and sees_sheet(self.viewer, c) else None)
             for who in (*order, *(who for who in game.roster if who not in fight.ranks))
             if sees(self.viewer, c := game.combatants[who])
         )
@@ -190,7 +141,7 @@ class Sight:
             combatant.visibility,
             StateView(combatant.out, label(combatant.out)) if combatant.out else None,
             tuple([StateView(state, label(state)) for state in dict.fromkeys(states)]),
-            tuple([self._effect(effect) for effect in combatant.effects]),
+            tuple(map(self._effect, combatant.effects)),
             combatant.position,
             combatant.external_id,
         )
@@ -243,17 +194,3 @@ class Sight:
         if self.viewer.role == "gm":
             return True
         return may_see(self.viewer, declaration_audience(self.rules, self.game, declarer))
-
-
-def _table_sources(state: State) -> tuple[object, ...]:
-    session = state.session
-    return session.seats, session.sealed, session.closed, state.game.options
-
-
-def _cast(combatant: Combatant) -> tuple[object, ...]:
-    """What other parts of a view depend on."""
-    return combatant.name, combatant.visibility, combatant.owner
-
-
-def _sheet_sources(combatant: Combatant) -> tuple[object, ...]:
-    return combatant.sheet, combatant.effects, combatant.orders, combatant.metadata

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from importlib.resources import files
 from string import Formatter
+from typing import Any
 
 from estoc_protocol.views import Lang, Sum
 from estoc_rules.table.records import Terms
@@ -12,12 +13,12 @@ from estoc_rules.table.records import Terms
 _KEY = re.compile(r"[a-z][a-z0-9_]*")
 _COMBATANT_FIELDS = ("who", "target", "source", "anchor")
 
-_Template = tuple[tuple[str, str | None, str | None], ...]
+_Template = tuple[tuple[str, str, str | None], ...]
 
 
 def _compiled(text: str) -> _Template:
     return tuple(
-        (literal, field, spec or ("name" if field in _COMBATANT_FIELDS else None))
+        (literal, field or "", spec or ("name" if field in _COMBATANT_FIELDS else None))
         for literal, field, spec, _ in Formatter().parse(text)
     )
 
@@ -80,10 +81,13 @@ class Voice:
             return key
         text = ""
         for literal, field, spec in template:
-            text += literal
-            if field is not None:
-                value = values.get(field)
-                text += str(value) if spec is None else self._formatted(value, spec)
+            value: Any = values.get(field)
+            if spec == "name":
+                text += literal + (self._name_of(value) or self.label("someone"))
+            elif spec:
+                text += literal + self._formatted(value, spec)
+            else:
+                text += f"{literal}{value}" if field else literal
         return text
 
     def sum(self, label: str, terms: Terms, total: int) -> Sum:
@@ -91,8 +95,6 @@ class Voice:
         return Sum(name(label), tuple([(name(term), value) for term, value in terms]), total)
 
     def _formatted(self, value: object, spec: str) -> str:
-        if spec == "name":
-            return self.name(value if isinstance(value, str) else None)
         if spec == "label":
             return self.label(str(value))
         if spec == "s":

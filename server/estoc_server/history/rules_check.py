@@ -13,7 +13,7 @@ from estoc_rules.table.parts import Event
 from estoc_rules.table.records import UNDO_MAX
 from estoc_rules.table.registry import engine_for
 from estoc_rules.table.state import Game, State
-from estoc_rules.table.undo import Restored
+from estoc_rules.table.undo import Restored, steps_of
 from estoc_server.history.checks import Findings
 from estoc_server.history.lines import Plain
 
@@ -102,10 +102,10 @@ class RulesCheck(Findings):
 
     def _advance(self, engine: Engine, state: State) -> None:
         session = state.session
-        if session.past and session.past[-1] == session.seq:
+        if session.past and session.past[-1][1] == session.seq:
             self._games[session.seq] = state.game
             if len(self._games) > UNDO_MAX + UNDO_MAX // 4:
-                self._games = {seq: self._games[seq] for seq in session.past}
+                self._games = {seq: self._games[seq] for seq in steps_of(session.past)}
         self._standing = engine, state
 
 

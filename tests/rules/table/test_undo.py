@@ -4,6 +4,7 @@ import pytest
 
 from estoc_rules.table.conformance import check_ruleset
 from estoc_rules.table.local import LocalTable
+from estoc_rules.table.undo import steps_of
 from tests.rules.table.scenes import KITS, Scene, in_every_game
 
 
@@ -29,7 +30,7 @@ def test_ending_the_fight_by_mistake_can_be_undone(game):
 def test_undoing_n_steps_gives_the_earlier_game_and_redoing_the_later(game):
     for seed in range(2):
         table, random = check_ruleset(KITS[game].ruleset, seed), Random(seed)
-        latest, line = table.game, table.state.session.past
+        latest, line = table.game, steps_of(table.state.session.past)
         for steps in random.sample(range(1, len(line)), min(5, len(line) - 1)):
             table.send({"type": "undo", "steps": steps})
             assert table.game == table.states[line[-1 - steps]].game
