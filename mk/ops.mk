@@ -1,9 +1,4 @@
-.PHONY: caddy lint-deploy chaos fuzz bench-sockets bench-soak bench-abuse bench-store-bytes
-
-setup: caddy
-
-caddy:
-	@sh scripts/caddy.sh
+.PHONY: lint-deploy chaos fuzz bench-sockets bench-soak bench-abuse bench-store-bytes
 
 lint-deploy: venv caddy ## Check the Dockerfile, the compose file, the Caddyfile and the systemd unit
 	@sh scripts/lint-deploy.sh
