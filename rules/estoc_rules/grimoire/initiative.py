@@ -6,6 +6,7 @@ from estoc_rules.table.effects import modifier_terms
 from estoc_rules.table.play import Play
 from estoc_rules.table.records import total
 from estoc_rules.table.rolls import Rolled
+from estoc_rules.table.secrets import sheet_audience
 from estoc_rules.table.state import Combatant, Rank
 
 _LAST = 50
@@ -22,5 +23,6 @@ def roll_initiative(play: Play, combatant: Combatant) -> Rank:
     if combatant.sheet.strikes_last:
         terms.append(("strikes_last", _LAST))
     initiative = total(tuple(terms))
-    play.emit(Rolled(combatant.id, "initiative", initiative, tuple(terms) if len(terms) > 1 else ()))
+    shown = tuple(terms) if len(terms) > 1 else ()
+    play.emit(Rolled(combatant.id, "initiative", initiative, shown, audience=sheet_audience(combatant)))
     return (-initiative,)

@@ -7,6 +7,7 @@ from estoc_rules.dice import parse
 from estoc_rules.grimoire.book import BASE, CAREERS, SOURCE, group_of, xp_for
 from estoc_rules.grimoire.figures import class_talent
 from estoc_rules.grimoire.names import ARMOURS, KNOWN_POWERS, RACES, UNDEAD, WEAPONS, read_item
+from estoc_rules.grimoire.powers import dice_at
 from estoc_rules.grimoire.profiles import hp_gain, least_xp, level_in, power_named, profile, slot_gauge
 from estoc_rules.grimoire.sheet import STATS, TALENTS, Power, Sheet
 from estoc_rules.table.effects import ROLL
@@ -51,8 +52,10 @@ def unplayable(sheet: Sheet) -> Iterator[Fault]:
 
 
 def power_faults(path: str, power: Power) -> Iterator[Fault]:
-    for field in ("damage", "heals", "rounds", "drain"):
-        yield from dice_faults(f"{path}.{field}", getattr(power, field))
+    fields = ("damage", "heals", "rounds", "drain")
+    found = [fault for field in fields for fault in dice_faults(f"{path}.{field}", getattr(power, field))]
+    # Dice that pass once may break a limit when repeated, and a step cannot refuse them.
+    yield from found or dice_faults(f"{path}.times_max", dice_at(power, power.per_levels * power.times_max))
     if power.damage and power.heals:
         yield Fault(f"{path}.heals", "a power deals damage or heals, not both")
     if power.spares and not RACES.key(power.spares):

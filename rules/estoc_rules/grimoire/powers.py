@@ -42,6 +42,13 @@ def in_range(user: Combatant, target: Combatant, power: Power, stride: int = 0) 
     return (distance(user, target) or 0) <= (power.range + stride) * 100
 
 
+def dice_at(power: Power, level: int) -> str | None:
+    """Its dice of damage or of healing, for a user of that level."""
+    dice = power.damage or power.heals
+    times = min(power.times_max, -(-level // power.per_levels)) if power.per_levels else 1
+    return "+".join([f"({dice})"] * times) if dice and times > 1 else dice
+
+
 class Release(Step, frozen=True, tag="release"):
     """Roll a power's damage or healing once, for all its targets."""
 
@@ -52,10 +59,8 @@ class Release(Step, frozen=True, tag="release"):
 
     def run(self, play: Play) -> None:
         power, amount = self.power, 0
-        if dice := power.damage or power.heals:
-            times = min(power.times_max, -(-self.level // power.per_levels)) if power.per_levels else 1
-            rolls = play.dice(self.who, power.name)
-            amount = max(0, rolls.total("+".join([f"({dice})"] * times) if times > 1 else dice))
+        if dice := dice_at(power, self.level):
+            amount = max(0, play.dice(self.who, power.name).total(dice))
             play.emit(Rolled(self.who, "power_dice", amount, values={"power": power.name}))
         play.then(*[Resist(self.who, target, power, self.level, amount) for target in self.targets])
 

@@ -35,6 +35,12 @@ def test_the_view_shows_initiative_as_it_was_rolled():
     assert [(place.id, place.initiative) for place in table.view().order] == [("foe", 6), ("hero", 7)]
 
 
+def test_a_veiled_foes_initiative_is_not_told_to_players():
+    table = fight(hero=FIGHTER, foe="zombi", options={"veil_enemies": True})
+    order(table, 7, 6)
+    assert [line for line in table.narration("ann") if "Initiative" in line] == ["Hero — Initiative: 7."]
+
+
 def test_a_situation_moves_initiative():
     table = fight(hero=FIGHTER, foe=BRUTE)
     give(table, "hero", "deep_water")

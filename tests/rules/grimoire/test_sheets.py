@@ -98,6 +98,11 @@ def test_what_does_not_exist_cannot_be_admitted():
     )  # fmt: skip
 
 
+def test_a_powers_dice_must_stay_within_the_limits_at_its_highest_level():
+    swarm = {"name": "Nuée", "damage": "900d2", "per_levels": 1}
+    assert refusal_of({"hit_dice": 9, "own_powers": [swarm]}) == ("invalid", ["own_powers[0].times_max"])
+
+
 def test_names_are_read_in_either_language_whatever_the_case_and_accents():
     read = figures_of({"race": "elfe dore", "guerrier": 1, "weapons": ["ÉPÉE LONGUE +2", "silver dagger"]})
     assert read["Race"] == "Gold elf"

@@ -42,7 +42,7 @@ ambush:
       name: Aldric
       side: heroes
       sheet:
-        {paladin: 5, hp: 38, strength: 17, constitution: 14, charisma: 17, alignment: good, armour: plate_mail,
+        {paladin: 5, hp: 44, strength: 17, constitution: 14, charisma: 17, alignment: good, armour: plate_mail,
          shield: true, weapons: [long_sword]}
     - id: sylve
       name: Sylve
@@ -56,8 +56,8 @@ ambush:
       sheet:
         {race: khajiit, guerrier: 4, chaman: 4, hp: 27, wisdom: 16, armour: hide_armour, weapons: [morning_star],
          spells: [immobilisation, soins_legers]}
-    - {stock: gobelin, count: 4}
-    - {stock: orque, count: 3}
+    - {stock: gobelin, count: 3}
+    - {stock: orque}
     - {stock: ogre}
     - {stock: molosse_infernal}
   commands:
