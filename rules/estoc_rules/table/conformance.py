@@ -139,6 +139,8 @@ class _Trial:
         for field in tool.fields:
             if field.name in ("value", "change", "add"):
                 command[field.name] = random.randint(-6, 12)
+            elif field.name == "count":
+                command[field.name] = random.randint(1, 3)
             elif field.optional and field.kind != "text" and random.random() < 0.3:
                 command[field.name] = field.default or bots.any_value(view, field, random)
         if command["type"] == "add_effect" and random.random() < 0.5:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from importlib.metadata import version
 from math import ceil
 from random import Random
+from typing import Any
 
 from msgspec import Struct
 
@@ -51,7 +52,8 @@ async def run(load: Load) -> Figures:
     tally = Tally()
     async with hosted() as host:
         measuring = asyncio.ensure_future(_measure(host, load, tally))
-        await asyncio.wait([measuring, tally.fault], return_when=asyncio.FIRST_COMPLETED)
+        ends: list[asyncio.Future[Any]] = [measuring, tally.fault]
+        await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
         if tally.fault.done():
             measuring.cancel()
             raise Refusal("unavailable", f"the run failed: {tally.fault.result()}")

@@ -17,7 +17,7 @@ class LeanSocket(asyncio.Protocol):
 
     def __init__(self, url: str, on_text: Callable[[bytes], None], on_lost: Callable[[], None]) -> None:
         self._protocol = ClientProtocol(parse_uri(url))
-        self._on_text = on_text
+        self.on_text = on_text
         self._on_lost = on_lost
         self._opened = asyncio.Event()
         self._unread = b""
@@ -60,7 +60,7 @@ class LeanSocket(asyncio.Protocol):
             if len(data) < end:
                 break
             if data[0] == _TEXT:
-                self._on_text(data[start:end])
+                self.on_text(data[start:end])
             elif data[0] == _PING:
                 self._protocol.send_pong(data[start:end])
                 self._flush()

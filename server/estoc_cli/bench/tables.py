@@ -82,8 +82,8 @@ class _Client:
         elif heard.type == "error" and self._answer is None:
             table.tally.fail(text.decode())
         if heard.id and self._answer:
-            self._answer, answer = None, self._answer
-            answer.set_result(text)
+            self._answer.set_result(text)
+            self._answer = None
 
 
 class Table:

@@ -1,0 +1,5 @@
+.PHONY: bench
+
+bench: .venv/.with-bench redis ## Measure Estoc beside boardgame.io and Colyseus (PEERS=their folder)
+	@test -n "$(PEERS)" || { echo "Name the folder of the peers' run.sh: make bench PEERS=FOLDER" >&2; exit 2; }
+	$(BIN)/python -m benchmarks.peers "$(PEERS)" $(ARGS)
