@@ -1,0 +1,50 @@
+"""The checker that docs/log.md offers shares no code with the audit, and must agree with it."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from estoc_server.history.audit import audit_lines
+from tests.server.history.logs import GAMES, change_a_face, duel, fought, kept, records, rehashed, written
+
+CHECKER = Path(__file__).parents[3] / "examples" / "log-checker" / "check.js"
+
+
+@pytest.fixture
+def check(tmp_path):
+    def run(lines, *receipt):
+        (file := tmp_path / "fight.jsonl").write_bytes(b"\r\n".join(lines))
+        done = subprocess.run(["node", CHECKER, file, *receipt], capture_output=True, text=True)
+        return done.returncode, done.stdout.strip()
+
+    return run
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_it_counts_the_same_dice(check, game):
+    report = audit_lines(kept(game))
+    assert check(kept(game)) == (0, f"{report.commits} commits and {report.dice.checked} dice check out")
+
+
+def test_it_follows_entropy_a_new_seed_and_any_text(check):
+    table = duel()
+    table.send({"type": "end_fight"})
+    table.send(
+        {"type": "take_seat", "seat": "eve", "name": "Ève", "role": "player", "entropy": "é"}, "server"
+    )
+    table.send({"type": "note", "text": '\x00\x1f\x7f\u2028"\\/\b\n🎲'})
+    table.send({"type": "roll", "expression": "3d6"})
+    table.send({"type": "reseed", "cause": "restored"}, "server")
+    table.send({"type": "start_fight"})
+    assert check(fought(table))[0] == 0
+
+
+def test_it_catches_a_forger(check):
+    lines = kept(GAMES[0])
+    log = records(lines)
+    receipt, seq = log[-1]["hash"], change_a_face(log)
+    assert check(written(log)) == (1, f"tampered: the chain breaks at commit {seq}")
+    assert check(rehashed(log)) == (1, f"tampered: a false die in commit {seq}")
+    assert check(lines[:-1])[0] == 3
+    assert check(lines[:-1], receipt)[0] == 1

@@ -1,0 +1,61 @@
+"""`estoc roster`, on files and against a real server."""
+
+import asyncio
+
+import pytest
+from click.testing import CliRunner
+
+from estoc_cli.main import main
+from estoc_client import Client
+from tests.server.history.logs import GAMES
+from tests.server.rosters.files import EXAMPLES
+
+ILLEGAL = "Nom;Arme;Armure\nAnn;dague;\nBob;hallebarde;bouclier\n"
+
+
+def roster(*arguments):
+    return CliRunner().invoke(main, ["roster", *map(str, arguments)])
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_template_says_the_same_through_every_format(game, tmp_path):
+    files = [tmp_path / f"party.{suffix}" for suffix in ("xlsx", "yaml", "csv", "json")]
+    assert roster("template", game, files[0], "--lang", "fr").exit_code == 0
+    for source, target in zip(files, files[1:], strict=False):
+        assert roster("convert", source, target, "--ruleset", game).exit_code == 0
+    first, last = (roster("check", "--json", file) for file in (files[0], files[-1]))
+    assert (first.exit_code, first.stdout) == (0, last.stdout)
+
+
+def test_a_file_is_replaced_only_on_request(tmp_path):
+    (out := tmp_path / "party.csv").write_text("mine")
+    assert (roster("template", "d10", out).exit_code, out.read_text()) == (2, "mine")
+    assert roster("template", "d10", out, "--force").exit_code == 0
+
+
+def test_an_illegal_sheet_fails_the_check_unless_admitted(tmp_path):
+    (file := tmp_path / "party.csv").write_text(ILLEGAL)
+    refused, admitted = roster("check", file), roster("check", file, "--admit")
+    assert (refused.exit_code, admitted.exit_code) == (2, 0)
+    assert "row 3, Armure" in refused.stderr
+    assert "admitted: row 3, Armure" in admitted.stdout
+
+
+async def test_a_file_enters_a_session_whole_or_not_at_all_and_comes_out_again(serve, tmp_path):
+    server = await serve()
+    (illegal := tmp_path / "illegal.csv").write_text(ILLEGAL)
+    (army := tmp_path / "army.csv").write_text("Nom;CC\n" + "".join(f"Soldat {n};{n}\n" for n in range(200)))
+    async with Client(server.url, server.admin_token) as client:
+        created = await client.create("warhammer")
+        table, link = await client.join(created.session), server.link(created.gm_token)
+        before = table.seq
+
+        refused = await asyncio.to_thread(roster, "import", link, illegal)
+        assert (refused.exit_code, "row 3, Armure" in refused.stderr) == (2, True)
+        for file in (army, EXAMPLES / "warhammer.yaml"):
+            assert (await asyncio.to_thread(roster, "import", link, file)).exit_code == 0
+        moment = await table.seek()
+        assert (moment.seq - before, len(moment.view.combatants)) == (2, 207)
+
+        assert (await asyncio.to_thread(roster, "export", link, tmp_path / "next.xlsx")).exit_code == 0
+    assert roster("check", tmp_path / "next.xlsx").stdout == "207 combatants for warhammer.\n"
