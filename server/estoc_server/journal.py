@@ -39,6 +39,8 @@ def _as_text(_logger: object, _method: str, event: EventDict) -> EventDict:
 def as_refusal(error: BaseException, **context: object) -> Refusal:
     """A refusal as it is. Anything else is a bug: it is logged, and the client is told nothing of it."""
     if isinstance(error, Refusal):
-        return error
+        # Its frames would keep a session in a cycle, until one of the rare collections.
+        error.__context__ = None
+        return error.with_traceback(None)
     log.error("internal error", exc_info=error, **context)
     return Refusal("internal", "the server met a fault of its own, and has logged it; nothing was lost")

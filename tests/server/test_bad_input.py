@@ -1,8 +1,15 @@
 """A bad frame gets a coded error, changes nothing, and keeps the connection."""
 
 import json
+from typing import get_args
 
+from msgspec import Struct
+
+from estoc_protocol import wire
+from estoc_protocol.actions import FieldKind
+from estoc_protocol.errors import Code
 from estoc_rules.table.engine import Engine
+from estoc_server.requests.dispatch import HANDLERS, SESSION_HANDLERS
 
 
 async def test_each_bad_frame_is_told_its_fault(party):
@@ -14,7 +21,7 @@ async def test_each_bad_frame_is_told_its_fault(party):
     def command(**fields):
         return request("command", command=fields)
 
-    deep = "[" * 100_000 + "]" * 100_000
+    deep = "[" * 10_000 + "]" * 10_000
     for frame, code, path in (
         ("", "malformed", None),
         ("{'type': 'ping'}", "malformed", None),
@@ -46,6 +53,7 @@ async def test_each_bad_frame_is_told_its_fault(party):
         (command(type="set_options", options={"a": "DEEP"}).replace('"DEEP"', deep), "limit", None),
         (command(type="set_gauge", who="nobody", gauge="wounds", change=1), "not_found", "who"),
         (command(type="undo"), "illegal", "steps"),
+        (command(type="note", text=[0] * 60_000), "limit", None),
     ):
         start = len(gm.messages)
         await gm.socket.send(frame)
@@ -86,3 +94,13 @@ async def test_a_bug_in_the_rules_tells_the_client_nothing_and_the_table_goes_on
         assert (await gm.note())["code"] == "internal"
     assert "a secret" not in gm.everything
     assert (await gm.note())["seq"] == gm.joined["seq"] + 1
+
+
+def test_every_request_has_a_handler_and_the_manual_names_each_message_and_code(pytestconfig):
+    kinds = [kind for kind in vars(wire).values() if isinstance(kind, type) and issubclass(kind, Struct)]
+    tagged = {kind: tag for kind in kinds if (tag := kind.__struct_config__.tag)}
+    requests = {kind for kind in tagged if issubclass(kind, wire.Request)}
+    assert requests == {wire.Hello, *HANDLERS, *SESSION_HANDLERS}
+    manual = (pytestconfig.rootpath / "docs" / "protocol.md").read_text()
+    names = (*tagged.values(), *get_args(Code), *get_args(FieldKind))
+    assert [name for name in names if f"`{name}`" not in manual] == []

@@ -13,6 +13,15 @@ from tests.server.peers import Party, eventually, metric, start_duel
 NOTE = {"type": "note", "text": "x"}
 
 
+@pytest.fixture
+def no_collector():
+    """A server seldom collects cycles, so what it drops must not be one."""
+    gc.collect()
+    gc.disable()
+    yield
+    gc.enable()
+
+
 async def until_metric(server, name, value):
     async with asyncio.timeout(60):
         while await metric(server, name) != value:
@@ -89,21 +98,22 @@ async def test_an_idle_table_keeps_its_players_and_drops_the_dead(serve, shared_
 
 
 @pytest.mark.redis
-async def test_watchers_that_come_and_go_leave_nothing_behind(serve, shared_redis):
+async def test_watchers_that_come_and_go_leave_nothing_behind(serve, shared_redis, no_collector):
     def kept():
         return sum(isinstance(thing, Connection | LiveSession) for thing in gc.get_objects())
 
     server = await serve({"idle_seconds": 0.1}, store=shared_redis.url)
-    gc.collect()
     before = kept()
     async with Party(server) as party:
-        await party.join("crowd", "spectator")
+        gm = await party.join("gm")
+        await gm.note()
+        await gm.ask("command", command={"type": "undo"})
         clients = shared_redis.info("clients")["connected_clients"]
         await asyncio.gather(*(party.join("crowd", "spectator") for _ in range(50)))
         assert shared_redis.info("clients")["connected_clients"] <= clients
     await until_metric(server, "estoc_sessions", 0)
     await eventually(lambda: not shared_redis.call("PUBSUB", "SHARDCHANNELS", f"*{party.session}*"))
-    await eventually(lambda: gc.collect() >= 0 and kept() <= before)
+    await eventually(lambda: kept() <= before)
 
 
 @pytest.mark.redis

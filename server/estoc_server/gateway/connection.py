@@ -16,10 +16,13 @@ from estoc_server.journal import as_refusal
 from estoc_server.node import Node
 from estoc_server.requests.caller import Caller
 from estoc_server.requests.dispatch import dispatch
-from estoc_server.requests.reading import id_in, read_request
+from estoc_server.requests.reading import id_in, read_request, values_in
 from estoc_server.tokens import expired
 
 _BYTES_BEFORE_HELLO_MAX = 64 * 1024
+_LONG_FRAME_BYTES = 4096
+_VALUES_MAX = 60_000
+_VALUES_A_FRAME = 100
 _PINGS_MISSED_MAX = 3
 _SPARE_CONNECTIONS = 256
 """Past the limit, room to say so and to answer health checks."""
@@ -95,6 +98,8 @@ class Connection(Socket):
                 raise Refusal(
                     "rate_limited", f"a connection may send {self.frames_per_second} frames a second"
                 )
+            if len(data) > _LONG_FRAME_BYTES:
+                self._weigh(data)
             request = read_request(data)
             if self.caller:
                 dispatch(self.caller, request)
@@ -106,6 +111,12 @@ class Connection(Socket):
             refusal = as_refusal(error)
             self.node.metrics.refusals[refusal.code] += 1
             self.write(frame_of(error_of(refusal, id_in(data))))
+
+    def _weigh(self, data: bytes) -> None:
+        values = values_in(data)
+        self.allowance -= min(values, _VALUES_MAX) / _VALUES_A_FRAME
+        if values > _VALUES_MAX:
+            raise Refusal("limit", f"a message holds at most {_VALUES_MAX} commas and opening brackets")
 
     def _greet(self, hello: Hello) -> None:
         try:

@@ -2,7 +2,6 @@
 
 from functools import reduce
 from operator import or_
-from typing import Any
 
 from msgspec import DecodeError, Struct, ValidationError, json
 
@@ -28,7 +27,12 @@ class _Identified(Struct, gc=False):
 _decode_id = json.Decoder(_Identified).decode
 
 
-def read_request(data: Any) -> Request:
+def values_in(data: bytes) -> int:
+    """At most how many values a frame holds: what decoding it would cost, known for next to nothing."""
+    return data.count(b",") + data.count(b"[") + data.count(b"{")
+
+
+def read_request(data: bytes) -> Request:
     try:
         request: Request = _decode(data)
     except ValidationError as error:
@@ -47,7 +51,7 @@ def read_request(data: Any) -> Request:
     return request
 
 
-def id_in(data: Any) -> str | None:
+def id_in(data: bytes) -> str | None:
     """The id of a frame that is refused, if it has one."""
     try:
         return _decode_id(data).id

@@ -1,6 +1,7 @@
 """Tells the backends that follow a tenant of each new session, whichever node made it."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable
 
 from estoc_protocol.errors import Refusal
@@ -19,6 +20,8 @@ class Announcer:
         self._tenant = tenant
         self._tasks = tasks
         self._cursor = 0
+        self._recent: deque[tuple[str, int]] = deque(maxlen=PAGE_SESSIONS)
+        """A session that is listed while it is being made comes again."""
         self._reading = asyncio.Lock()
         self._watching = False
         self._waking = False
@@ -50,6 +53,10 @@ class Announcer:
             page = await self._store.sessions(self._tenant, self._cursor, PAGE_SESSIONS)
             self._cursor, more = page.cursor, page.more
             for listing in page.sessions if self.listeners else ():
-                shared = frame_of(SessionCreated(info_of(listing)))
+                info = info_of(listing)
+                if (info.session, info.created_at) in self._recent:
+                    continue
+                self._recent.append((info.session, info.created_at))
+                shared = frame_of(SessionCreated(info))
                 for listener in self.listeners:
                     listener(shared)

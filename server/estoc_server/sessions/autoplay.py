@@ -41,10 +41,10 @@ class Autoplay:
         self._engine = engine
         self._audience = audience
         self._shared = shared
-        self._submit = submit
+        self._submit: Callable[[Order, Answer], None] | None = submit
+        """None once stopped, which also frees the session with no wait for the garbage collector."""
         self._state = engine.initial
         self._timers: dict[str, asyncio.TimerHandle] = {}
-        self._stopped = False
         self._thinking = False
         self.deadline: tuple[str, int] | None = None
         self.unwatched = 0
@@ -65,9 +65,9 @@ class Autoplay:
         self._plan(change.after)
 
     def stop(self) -> None:
-        self._stopped = True
-        for timer in self._timers.values():
-            timer.cancel()
+        self._submit = None
+        while self._timers:
+            self._timers.popitem()[1].cancel()
 
     def _plan(self, state: State) -> None:
         self._state = state
@@ -90,7 +90,7 @@ class Autoplay:
             self._after(max(0, self.deadline[1] - now_ms() + 1) / 1000, SERVER)
 
     def _after(self, seconds: float, seat: str) -> None:
-        if seat not in self._timers and not self._stopped:
+        if seat not in self._timers and self._submit:
             self._timers[seat] = asyncio.get_running_loop().call_later(seconds, self._ring, seat)
 
     def _ring(self, seat: str) -> None:
@@ -103,7 +103,7 @@ class Autoplay:
 
     def _time_out(self) -> None:
         deadline = self.deadline
-        if deadline is None:
+        if deadline is None or self._submit is None:
             return
         if deadline[1] > now_ms():
             self._plan_deadline()
@@ -123,7 +123,7 @@ class Autoplay:
             self._thinking = False
         if self._state.game is not state.game:
             self._plan(self._state)
-        elif move and not self._stopped:
+        elif move and self._submit:
             # A note or a new seat in the meantime does not make the move stale.
             command = self._engine.codec.command(move)
             order = Order(
@@ -152,5 +152,5 @@ class Autoplay:
             return
         if outcome.code in PASSING:
             self._after(RETRY_SECONDS, seat)
-        elif self._state is asked_at and not self._stopped:
+        elif self._state is asked_at and self._submit:
             log.warning("automatic move refused", session=self._session, seat=seat, code=outcome.code)

@@ -7,7 +7,7 @@ an undo, a repeated id, another node's commit) goes on in a task, which keeps th
 import asyncio
 from contextlib import suppress
 from functools import partial
-from time import monotonic, perf_counter
+from time import monotonic, perf_counter, thread_time
 from typing import NamedTuple
 
 from estoc_protocol.errors import Refusal
@@ -21,6 +21,7 @@ from estoc_server.journal import as_refusal, log
 from estoc_server.sessions.attendance import Attendance
 from estoc_server.sessions.audience import Audience
 from estoc_server.sessions.autoplay import PASSING, RETRY_SECONDS, Autoplay
+from estoc_server.sessions.budget import Budget
 from estoc_server.sessions.catalog import read_summary, summary_of
 from estoc_server.sessions.founding import SALT_BYTES, entry_of, now_ms
 from estoc_server.sessions.orders import Answer, Order
@@ -58,6 +59,7 @@ class LiveSession:
         self._store = stored.store
         self._settings, self._metrics, self._tasks = shared.settings, shared.metrics, shared.tasks
         self._vault = vault_for(shared.settings)
+        self._budget = Budget(shared.metrics, shared.settings.limits.session_cpu_percent)
         self._created_at = 0
         self._lost_hash: str | None = None
         """The head that the store has lost, until a new seed has been taken."""
@@ -126,7 +128,7 @@ class LiveSession:
         try:
             answer(self._accept(order, attempt))
         finally:
-            self.turns.release()
+            self.turns.release(self._budget.take_rest())
 
     def _attempt(self, order: Order, recalled: Game | None = None) -> Attempt:
         """Decide, and send the commit to the store."""
@@ -137,11 +139,16 @@ class LiveSession:
             raise Refusal("stale", "the session has moved on")
         salt = self._settings.random_bytes(SALT_BYTES).hex()
         stamp = Stamp(order.seat, order.id, now_ms(), salt, self.hash, order.via)
-        commit, after = self.engine.decide(before, order.command, stamp, self._vault, recalled)
+        cpu = thread_time()
+        try:
+            commit, after = self.engine.decide(before, order.command, stamp, self._vault, recalled)
+            entry = entry_of(commit)
+        finally:
+            self._budget.charge(thread_time() - cpu)
         seed = self._vault.made_between(before.session, after.session)
         rules = self.engine.rules
         summary = summary_of(rules.name, self._created_at, after.session) if after.session.closed else None
-        outcome = asyncio.ensure_future(self._store.append(self.key, entry_of(commit), seed, summary))
+        outcome = asyncio.ensure_future(self._store.append(self.key, entry, seed, summary))
         return Attempt(Change(rules, before, commit, after), outcome, started)
 
     def _accept(self, order: Order, attempt: Attempt) -> Change | None:
@@ -149,7 +156,10 @@ class LiveSession:
         self._metrics.commits += 1
         self._metrics.commit_seconds.observe(perf_counter() - attempt.started)
         self.last_used = monotonic()
+        self._budget.own_commits += 1
+        cpu = thread_time()
         answered = self._advance(change, order)
+        self._budget.charge(thread_time() - cpu)
         if change.commit.seq % self.log.snapshot_commits == 0:
             self._tasks.start(self.log.save(Point(self.state, self.hash)))
         return None if answered else change
@@ -173,7 +183,7 @@ class LiveSession:
         try:
             answer(outcome)
         finally:
-            self.turns.release()
+            self.turns.release(self._budget.take_rest())
 
     async def _settle(self, order: Order, first: Attempt | Refusal | None) -> Change | None:
         for _ in range(_ATTEMPTS_MAX):

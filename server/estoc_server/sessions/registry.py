@@ -78,7 +78,7 @@ class Registry:
             busy = live.users or live.turns.taken or live.attendance.busy or live.autoplay.busy
             if live.ended or (not busy and live.last_used <= long_ago):
                 deadline = None if live.ended else live.autoplay.deadline
-                live.end(live.ended or _unloaded())
+                live.end(_unloaded())
                 del self.live[live.key]
                 self._store.unwatch(live.key)
                 if deadline:

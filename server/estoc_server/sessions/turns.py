@@ -19,8 +19,10 @@ class Turns:
             self.taken = True
             job()
 
-    def release(self) -> None:
-        if self.waiting:
+    def release(self, after_seconds: float = 0) -> None:
+        if after_seconds:
+            asyncio.get_running_loop().call_later(after_seconds, self.release)
+        elif self.waiting:
             self.waiting.popleft()()
         else:
             self.taken = False
