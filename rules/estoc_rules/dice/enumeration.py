@@ -4,7 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
+from math import lcm
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
@@ -22,6 +24,7 @@ WEIGHT_MIN = Fraction(1, 10**12)
 
 # A function that counts the ways to each answer, followed by its arguments.
 _Question = tuple[Any, ...]
+_Column = Callable[[Dice], tuple[int, ...]]
 
 
 class Outcomes(Struct, Generic[T], frozen=True):
@@ -109,6 +112,9 @@ class _Enumerating:
     def successes(self, pool: int, at_least: int, sides: int = 10, rerolls: int = 0) -> int:
         return self._ask((count_successes, pool, at_least, sides, rerolls))
 
+    def tally(self, rules: tuple[_Column, ...]) -> tuple[int, ...]:
+        return self._ask((_grand_totals, rules)), *[0] * (_width(rules[0]) - 1)
+
     def weight(self) -> tuple[int, int]:
         """The chance of the current path, as ways and rolls."""
         if not self._path:
@@ -170,3 +176,29 @@ def _bands(sides: int, *cuts: int) -> tuple[Ways, int]:
 
 def _totals(expr: str) -> tuple[Ways, int]:
     return count(parse(expr), DEPTH, STEPS_MAX, keep_cut=False)
+
+
+@lru_cache(maxsize=256)
+def _rows(rule: _Column) -> dict[tuple[int, ...], Fraction]:
+    return enumerate_outcomes(rule).chances
+
+
+def _width(rule: _Column) -> int:
+    return len(next(iter(_rows(rule))))
+
+
+@lru_cache(maxsize=256)
+def _grand_totals(rules: tuple[_Column, ...]) -> tuple[Ways, int]:
+    """Totals too unlikely to matter are cut, or a few re-rolls without limit would give hundreds."""
+    ways, out_of = {0: 1}, 1
+    for rule in rules:
+        rolls = lcm(*(chance.denominator for chance in _rows(rule).values()))
+        summed: Counter[int] = Counter()
+        for row, chance in _rows(rule).items():
+            added, count_of_row = sum(row), int(chance * rolls)
+            for so_far, count_so_far in ways.items():
+                summed[so_far + added] += count_so_far * count_of_row
+        out_of *= rolls
+        least = out_of * WEIGHT_MIN
+        ways = {total: n for total, n in summed.items() if n >= least}
+    return ways, out_of

@@ -1,11 +1,11 @@
 """Answers questions and evaluates expressions with real faces."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
 from estoc_rules.dice.notation import parse
-from estoc_rules.dice.questions import Draw
+from estoc_rules.dice.questions import Dice, Draw
 from estoc_rules.dice.tree import EXPLOSIONS_MAX, OPERATORS, Expression, Number, Pool
 
 
@@ -51,6 +51,9 @@ class Rolling:
         hits = sum(face >= at_least for face in self._draw(sides, pool))
         again = min(rerolls, pool - hits)
         return hits + self.successes(again, at_least, sides)
+
+    def tally(self, rules: tuple[Callable[[Dice], tuple[int, ...]], ...]) -> tuple[int, ...]:
+        return tuple(map(sum, zip(*[rule(self) for rule in rules], strict=True)))
 
 
 def roll(expr: str, draw: Draw) -> Roll:

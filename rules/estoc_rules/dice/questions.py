@@ -21,3 +21,6 @@ class Dice(Protocol):
 
     def successes(self, pool: int, at_least: int, sides: int = 10, rerolls: int = 0) -> int:
         """How many of `pool` dice show `at_least`, once up to `rerolls` failures are rolled again."""
+
+    def tally(self, rules: tuple[Callable[["Dice"], tuple[int, ...]], ...]) -> tuple[int, ...]:
+        """The sum of each column of some independent, hashable rules, where only the grand total matters."""

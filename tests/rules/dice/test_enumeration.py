@@ -132,3 +132,15 @@ def test_a_rule_that_depends_on_more_than_the_dice_fails_loudly(later):
     runs = count()
     with pytest.raises(RuntimeError, match="same answers"):
         enumerate_outcomes(lambda dice: later(dice) if next(runs) else dice.face(6))
+
+
+def _die_and_bonus(dice):
+    face = dice.face(6)
+    return face, dice.face(3) if face == 6 else 0
+
+
+def test_a_tally_has_the_odds_of_its_dice_in_one_run_for_each_total():
+    tallied = enumerate_outcomes(lambda dice: sum(dice.tally((_die_and_bonus,) * 3)))
+    one_by_one = enumerate_outcomes(lambda dice: sum(sum(_die_and_bonus(dice)) for _ in range(3)))
+    assert tallied.chances == one_by_one.chances
+    assert tallied.runs == len(tallied.chances)
