@@ -23,6 +23,22 @@ class Act(Intent, frozen=True, kw_only=True):
         return 0
 
 
+class AnyTime(Act, frozen=True, kw_only=True):
+    """Between fights, it takes no turn and is done at once."""
+
+    def decide(self, play: Play) -> None:
+        if play.game.fight is not None or self.turn:
+            super().decide(play)
+            return
+        actor = play.commanded(self.who)
+        if actor.out is not None or idling_state(actor):
+            raise Refusal("illegal", f"{actor.name} is in no state to act", "who")
+        if play.game.prompts or self.also:
+            raise Refusal("illegal", "between fights, one combatant acts at a time, once no prompt is open")
+        self.check(play.game, actor)
+        self.perform(play, actor)
+
+
 class Idle(Act, frozen=True, kw_only=True):
     """Never sent or stored: a state forces it."""
 

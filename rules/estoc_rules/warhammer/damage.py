@@ -4,17 +4,19 @@ import re
 from functools import lru_cache
 from typing import Literal
 
+from msgspec.structs import replace
+
 from estoc_rules.dice import EXPLOSIONS_MAX, Dice
 from estoc_rules.table.effects import start_effect
 from estoc_rules.table.parts import Step
 from estoc_rules.table.play import Play
-from estoc_rules.table.records import Terms, named, total
+from estoc_rules.table.records import Record, Terms, named, total
 from estoc_rules.table.rolls import Happened, Rolled, Struck
 from estoc_rules.table.state import Combatant, Effect
 from estoc_rules.warhammer.checks import roll_test
 from estoc_rules.warhammer.gear import FIERY, LOCATION_ENDS, Location, location_of
 from estoc_rules.warhammer.marks import Harm, change_stance, stance_of
-from estoc_rules.warhammer.profile import is_, soak_terms, stat_terms
+from estoc_rules.warhammer.profile import is_, is_evenly_armoured, soak_terms, stat_terms
 from estoc_rules.warhammer.wounds import lose_wounds
 
 Soak = Literal["all", "no_armour", "toughness", "magic", "none"]
@@ -58,18 +60,30 @@ def _half_dice(dice: Dice, sides: int, fiery: bool) -> int:
     return rolled
 
 
-def roll_with_ceiling(
-    dice: Dice, sides: tuple[int, ...], fiery: bool, offensive: int = 0, critical: bool = False
-) -> tuple[int, int]:
-    """The faces, and the half dice that they earn. The attack bears on the first die only."""
-    faces = halves = 0
-    for die in sides:
-        face = die if critical else dice.face(die)
-        faces += face
-        if face + offensive >= die:
-            halves += _half_dice(dice, die, fiery)
-        offensive, critical = 0, False
-    return faces, halves
+class _Die(Record, frozen=True):
+    """One damage die, which gives its face in `column` of the sum and its half dice in the last."""
+
+    sides: int
+    fiery: bool
+    column: int
+    columns: int
+    offensive: int = 0
+    critical: bool = False
+
+    def __call__(self, dice: Dice) -> tuple[int, ...]:
+        row = [0] * self.columns
+        row[self.column] = face = self.sides if self.critical else dice.face(self.sides)
+        if face + self.offensive >= self.sides:
+            row[-1] = _half_dice(dice, self.sides, self.fiery)
+        return tuple(row)
+
+
+def roll_location(play: Play, roller: str | None, target: str, matters: bool = True) -> Location:
+    dice = play.dice(roller, "location")
+    roll = dice.under(LOCATION_ENDS[0], cuts=LOCATION_ENDS[1:-1]) if matters else dice.under(100)
+    location = location_of(roll)
+    play.emit(Rolled(target, "location", roll, values={"location": location}))
+    return location
 
 
 def is_immune(target: Combatant, element: str) -> bool:
@@ -137,7 +151,9 @@ class Wound(Step, frozen=True, tag="wound"):
             play.emit(Happened("unharmed", self.target, values={"what": what}))
             return None
         bracketed = [takes_bracket(play, self.target, harm) for harm in harms]
-        location = self.location or (self.locate(play) if self.soak == "all" else None)
+        location = self.location
+        if location is None and self.soak == "all":
+            location = roll_location(play, self.who, self.target, matters=not is_evenly_armoured(target))
         terms = self._rolled(play.dice(self.who, "damage"), harms, bracketed) + self.bonuses
         protected = (("protection", 50),) if is_immune(target, harms[0].element) else ()
         for label, percent in self.factors + protected:
@@ -153,25 +169,19 @@ class Wound(Step, frozen=True, tag="wound"):
         lose_wounds(play, self.target, struck.wounds, self.will_modifier)
         return struck
 
-    def locate(self, play: Play) -> Location:
-        roll = play.dice(self.who, "location").under(LOCATION_ENDS[0], cuts=LOCATION_ENDS[1:-1])
-        location = location_of(roll)
-        play.emit(Rolled(self.target, "location", roll, values={"location": location}))
-        return location
-
     def _rolled(self, dice: Dice, harms: list[Harm], bracketed: list[bool]) -> Terms:
-        terms: Terms = ()
-        for index, harm in enumerate(harms):
-            sides, bonus = dice_and_bonus(harm.dice)
-            fiery = harm.element in FIERY
-            if index == 0:
-                faces, halves = roll_with_ceiling(dice, sides, fiery, self.offensive, self.critical)
-                terms = named(("die", faces), (harm.label, bonus), ("ceiling", halves))
-            else:
-                faces, halves = roll_with_ceiling(dice, sides, fiery)
-                terms += named((harm.label, faces + bonus), ("ceiling", halves))
-            if bracketed[index]:
-                sides, bonus = dice_and_bonus(harm.bracket)
-                faces, halves = roll_with_ceiling(dice, sides, fiery)
-                terms += named(("bracket", faces + bonus), ("ceiling", halves))
-        return terms
+        """The attack bears on the first die only."""
+        parts = []
+        for harm, has_bracket in zip(harms, bracketed, strict=True):
+            parts.append((harm.label, harm.element in FIERY, *dice_and_bonus(harm.dice)))
+            if has_bracket:
+                parts.append(("bracket", harm.element in FIERY, *dice_and_bonus(harm.bracket)))
+        width = len(parts) + 1
+        rules = [
+            _Die(die, fiery, at, width) for at, (_, fiery, sides, _) in enumerate(parts) for die in sides
+        ]
+        if rules:
+            rules[0] = replace(rules[0], offensive=self.offensive, critical=self.critical)
+        sums = dice.tally(tuple(rules)) if rules else (0,) * width
+        added = [(label, sums[at] + bonus) for at, (label, _, _, bonus) in enumerate(parts) if at]
+        return named(("die", sums[0]), (parts[0][0], parts[0][3]), *added, ("ceiling", sums[-1]))

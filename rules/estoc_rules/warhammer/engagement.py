@@ -6,6 +6,7 @@ from estoc_rules.table.gauges import set_stance
 from estoc_rules.table.play import Play
 from estoc_rules.table.turns import without
 from estoc_rules.warhammer.marks import stance_of
+from estoc_rules.warhammer.reach import are_parted
 
 
 def engage(play: Play, attacker: str, target: str) -> None:
@@ -26,3 +27,11 @@ def disengage(play: Play, leaver: str) -> None:
             if who in play.game.combatants:
                 stance = stance_of(play[who])
                 set_stance(play, who, replace(stance, engaged=without(stance.engaged, other)))
+
+
+def part_across_barriers(play: Play) -> None:
+    for combatant in play.game.everyone():
+        stance = stance_of(combatant)
+        engaged = tuple([foe for foe in stance.engaged if not are_parted(combatant, play[foe])])
+        if engaged != stance.engaged:
+            set_stance(play, combatant.id, replace(stance, engaged=engaged))

@@ -25,6 +25,8 @@ class Stance(Record, frozen=True, tag="stance"):
     burnt: int = 0
     """Wounds from fire in consecutive rounds, up to `burnt_at`."""
     burnt_at: int = -1
+    unloaded: int = 0
+    """The rounds of reloading that its missile weapon still needs."""
 
 
 class Harm(Record, frozen=True):
@@ -55,6 +57,10 @@ class Charm(Record, frozen=True, tag="charm"):
     """It is dealt to those who strike the bearer."""
     numbs: bool = False
     spell_level: int = 0
+    focus: str = ""
+    """The id of the concentration that holds it."""
+    sole: bool = False
+    """Another casting of the spell takes its place."""
 
 
 _AT_EASE = Stance()

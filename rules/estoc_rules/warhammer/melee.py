@@ -18,6 +18,7 @@ from estoc_rules.warhammer.blows import Attack, Blow
 from estoc_rules.warhammer.checks import Adjustment
 from estoc_rules.warhammer.engagement import engage
 from estoc_rules.warhammer.gear import ARMS, LEGS
+from estoc_rules.warhammer.magic.zones import Resettle
 from estoc_rules.warhammer.marks import stance_of
 from estoc_rules.warhammer.profile import is_, movement, stat, useless, wielded
 from estoc_rules.warhammer.reach import ARMS_LENGTH, METRE, PACES, Metres, are_parted, centimetres
@@ -96,6 +97,7 @@ class Assault(Act, frozen=True, kw_only=True):
             play.emit(Happened("charges", actor.id, target.id))
         if actor.position and target.position and (distance(actor, target) or 0) > ARMS_LENGTH:
             play.emit(Placed(actor.id, toward(target.position, actor.position, METRE)))
+            play.then(Resettle())
         engage(play, actor.id, target.id)
         play.then(Attack(actor.id, target.id, blow))
 

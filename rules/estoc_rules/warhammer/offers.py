@@ -2,29 +2,59 @@
 
 from collections.abc import Iterator
 
-from estoc_protocol.actions import Action
+from estoc_protocol.actions import Action, Field
+from estoc_rules.table.geometry import distance
 from estoc_rules.table.intents import Intent
 from estoc_rules.table.menu import Menu
+from estoc_rules.table.secrets import allies, controller, foes, sees, sees_sheet
 from estoc_rules.table.state import Combatant, Game
+from estoc_rules.warhammer import care, missiles, moving
 from estoc_rules.warhammer.acts import likeliest
+from estoc_rules.warhammer.gear import MISSILES
+from estoc_rules.warhammer.magic.offers import spell_offers
+from estoc_rules.warhammer.magic.releasing import KeepCasting, may_concentrate
+from estoc_rules.warhammer.marks import stance_of
 from estoc_rules.warhammer.melee import Charge, Melee, attacks_of, why_no_blow, why_no_charge, within_reach
+from estoc_rules.warhammer.wounds import wounds_max
 
 
 def _usual_offensive(actor: Combatant) -> int:
     return (attacks_of(actor) + 1) // 2
 
 
+def _reachable(game: Game, actor: Combatant) -> list[Combatant]:
+    return [] if why_no_blow(actor) else within_reach(game, actor, charge=False)
+
+
+def _shootable(game: Game, actor: Combatant) -> list[Combatant]:
+    return (
+        [] if not actor.sheet.missile or missiles.why_no_shot(actor) else missiles.within_range(game, actor)
+    )
+
+
+def _nearest(game: Game, actor: Combatant) -> Combatant | None:
+    return min(foes(game, actor), key=lambda foe: distance(actor, foe) or 0, default=None)
+
+
 def suggestion(game: Game, actor: Combatant) -> Intent | None:
-    if why_no_blow(actor) is None and (targets := within_reach(game, actor, charge=False)):
-        return Melee(
-            who=actor.id, target=likeliest(game, actor, targets).id, offensive=_usual_offensive(actor)
-        )
-    return None
+    who, stance = actor.id, stance_of(actor)
+    if actor.effects and may_concentrate(actor):
+        return KeepCasting(who=who)
+    if not stance.engaged and (targets := _shootable(game, actor)):
+        return missiles.Shoot(who=who, target=likeliest(game, actor, targets).id)
+    if stance.unloaded and not stance.engaged:
+        return missiles.Reload(who=who)
+    if targets := _reachable(game, actor):
+        return Melee(who=who, target=likeliest(game, actor, targets).id, offensive=_usual_offensive(actor))
+    nearest = _nearest(game, actor) if actor.position else None
+    return moving.MoveAbout(who=who, toward=nearest.id) if nearest else None
 
 
 def offers(game: Game, actor: Combatant, menu: Menu) -> Iterator[Action]:
-    if why_no_blow(actor) is None and (targets := within_reach(game, actor, charge=False)):
-        target = menu.combatant("target", targets, default=likeliest(game, actor, targets).id)
+    reachable = _reachable(game, actor)
+    # A bot that has better to do seldom closes in.
+    ranged = (actor.sheet.missile or actor.gauges.get("pm", 0) > 4) and not stance_of(actor).engaged
+    if reachable:
         split = menu.field(
             "offensive",
             "split",
@@ -33,7 +63,85 @@ def offers(game: Game, actor: Combatant, menu: Menu) -> Iterator[Action]:
             default=_usual_offensive(actor),
             rest=menu.label("defensive"),
         )
-        yield menu.action(Melee, target, split, weight=20)
+        yield menu.action(Melee, _target(game, actor, menu, reachable), split, weight=2 if ranged else 20)
     if why_no_charge(actor) is None and (targets := within_reach(game, actor, charge=True)):
-        target = menu.combatant("target", targets, default=likeliest(game, actor, targets).id)
-        yield menu.action(Charge, target, weight=10)
+        yield menu.action(Charge, _target(game, actor, menu, targets), weight=1 if ranged else 10)
+    if actor.sheet.missile:
+        yield from _shots(game, actor, menu)
+    if actor.sheet.level or actor.sheet.spells or actor.effects:
+        yield from spell_offers(game, actor, menu)
+    yield from _cares(game, actor, menu)
+    yield from _moves(game, actor, menu, stranded=not reachable)
+
+
+def _target(game: Game, actor: Combatant, menu: Menu, targets: list[Combatant]) -> Field:
+    return menu.combatant("target", targets, default=likeliest(game, actor, targets).id)
+
+
+def _shots(game: Game, actor: Combatant, menu: Menu) -> Iterator[Action]:
+    weight = 1 if stance_of(actor).engaged else 4
+    if stance_of(actor).unloaded:
+        yield menu.action(missiles.Reload, weight=5 * weight)
+    if not (targets := _shootable(game, actor)):
+        return
+    target, how = _target(game, actor, menu, targets), [menu.choice("cover", missiles.COVERS, optional=True)]
+    if not (actor.position and all([foe.position for foe in targets])):
+        how.append(menu.integer("distance", 0, MISSILES[actor.sheet.missile].ranges[-1], optional=True))
+    yield menu.action(missiles.Shoot, target, menu.flag("eye"), *how, weight=4 * weight)
+    if missiles.has_bow_skill(actor, "tirs_multiples"):
+        arrows = menu.integer("arrows", 2, missiles.ARROWS_MAX, 2)
+        yield menu.action(
+            missiles.Shoot, target, arrows, *how, label=menu.label("tirs_multiples"), weight=weight
+        )
+    if missiles.has_bow_skill(actor, "tirs_rapides") and (most := attacks_of(actor)) > 1:
+        several = menu.combatants("targets", targets, max=min(most, len(targets)), default=[target.default])
+        shots = menu.integer("shots", 2, most, 2)
+        yield menu.action(
+            missiles.RapidShot, several, shots, *how, label=menu.label("tirs_rapides"), weight=2 * weight
+        )
+
+
+def _cares(game: Game, actor: Combatant, menu: Menu) -> Iterator[Action]:
+    viewer = controller(actor)
+    if "soins" in actor.sheet.skills:
+        hurt = [
+            ally
+            for ally in allies(game, actor)
+            if not care.why_no_tending(actor, ally)
+            and (not sees_sheet(viewer, ally) or ally.gauges["wounds"] < wounds_max(ally))
+        ]
+        if hurt:
+            worst = next((ally for ally in hurt if ally.out), hurt[0])
+            yield menu.action(
+                care.Tend, menu.combatant("target", hurt, default=worst.id), weight=20 if worst.out else 2
+            )
+    burning = [
+        other
+        for other in game.combatants.values()
+        if other.effects
+        and other.side == actor.side
+        and sees(viewer, other)
+        and not care.why_no_dousing(actor, other)
+    ]
+    if burning:
+        burning.sort(key=lambda other: game.roster.index(other.id))
+        yield menu.action(care.Douse, menu.combatant("target", burning), weight=10 if actor in burning else 2)
+
+
+def _moves(game: Game, actor: Combatant, menu: Menu, stranded: bool) -> Iterator[Action]:
+    paces = moving.paces_of(actor)
+    if not paces:
+        return
+    pace = menu.choice("pace", paces, optional=True)
+    if stranded and (nearest := _nearest(game, actor)):
+        toward = menu.combatant("toward", foes(game, actor), default=nearest.id)
+        yield menu.action(moving.MoveAbout, toward, pace, label=menu.label("close_in"), weight=5)
+    if actor.position:
+        here = {"x": actor.position.x, "y": actor.position.y}
+        yield menu.action(moving.MoveAbout, menu.field("to", "point", default=here), pace, weight=0)
+    elif actor.effects or stance_of(actor).engaged:
+        yield menu.action(moving.MoveAbout, label=menu.label("withdraw"), weight=0)
+    if game.zones and why_no_blow(actor) is None and moving.thickets(game, actor):
+        yield menu.action(moving.CutPath, weight=0)
+    if moving.why_no_escape(actor) is None:
+        yield menu.action(moving.Flee, weight=int(actor.gauges["wounds"] <= 1))

@@ -72,6 +72,8 @@ def useless(combatant: Combatant, limbs: tuple[str, ...]) -> int:
 
 
 def movement(combatant: Combatant) -> int:
+    if combatant.has("tethered"):
+        return 0
     if is_(combatant, "mounted"):
         return max(0, modified(combatant, "M", combatant.sheet.mount_M))
     lame = 0 if combatant.has("flying") else useless(combatant, LEGS)

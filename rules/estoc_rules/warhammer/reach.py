@@ -1,9 +1,12 @@
 """Distances, with positions or without, and what stands between two combatants."""
 
+from math import isqrt
 from typing import Annotated
 
 from msgspec import Meta
 
+from estoc_protocol.views import Point
+from estoc_rules.table.geometry import between
 from estoc_rules.table.records import Record
 from estoc_rules.table.state import Combatant
 
@@ -24,10 +27,22 @@ class Within(Record, frozen=True, tag="within"):
     solid: bool = False
     way_out: bool = False
     """It has cut itself a path."""
+    at_edge: bool = False
 
 
 def centimetres(metres: int | None) -> int | None:
     return None if metres is None else metres * METRE
+
+
+def off_the_line(start: Point, end: Point, point: Point, beyond: bool = False) -> int:
+    """How far a point is from a segment, or from the ray that goes on `beyond` its end."""
+    dx, dy, px, py = end.x - start.x, end.y - start.y, point.x - start.x, point.y - start.y
+    along, square = px * dx + py * dy, dx * dx + dy * dy
+    if along <= 0:
+        return between(start, point)
+    if along >= square and not beyond:
+        return between(end, point)
+    return isqrt((px * dy - py * dx) ** 2 // square)
 
 
 def _pens(combatant: Combatant, solid: bool) -> set[str]:

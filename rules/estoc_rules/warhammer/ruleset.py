@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
-from typing import Any, get_args
+from typing import Any
 
 from estoc_protocol.actions import Action
 from estoc_protocol.errors import Fault
+from estoc_rules.table.effects import end_effect
 from estoc_rules.table.gauges import Gauge, GaugeChanged, set_out
 from estoc_rules.table.intents import Intent
 from estoc_rules.table.menu import Menu
@@ -16,11 +17,40 @@ from estoc_rules.table.rolls import Struck
 from estoc_rules.table.ruleset import Ruleset, Sample
 from estoc_rules.table.state import Combatant, Effect, Game, Rank
 from estoc_rules.table.wording import Voice
-from estoc_rules.warhammer import acts, blows, checks, damage, folie, marks, melee, offers, reach, wounds
+from estoc_rules.warhammer import (
+    acts,
+    blows,
+    care,
+    checks,
+    damage,
+    folie,
+    fright,
+    marks,
+    melee,
+    missiles,
+    moving,
+    offers,
+    reach,
+    tools,
+    wounds,
+)
 from estoc_rules.warhammer.engagement import disengage
+from estoc_rules.warhammer.magic import (
+    casting,
+    charming,
+    defining,
+    harming,
+    releasing,
+    spellbook,
+    summoning,
+    unravelling,
+    working,
+    zones,
+)
 from estoc_rules.warhammer.names import PACKAGE, data
-from estoc_rules.warhammer.profile import STATES, STATS, stat, wielded
+from estoc_rules.warhammer.profile import STATES, STATS, is_, stat
 from estoc_rules.warhammer.sheet import PROFILE, HouseOptions, Sheet, gear_faults, unknown_names
+from estoc_rules.warhammer.summary import summary
 
 
 @lru_cache(maxsize=1024)
@@ -36,7 +66,10 @@ class Warhammer(Ruleset):
     revision = 1
     sheet_type = Sheet
     options_type = HouseOptions
-    parts = parts_of(blows, checks, damage, folie, marks, melee, reach, wounds)
+    parts = parts_of(
+        *(blows, care, checks, damage, folie, fright, marks, melee, missiles, moving, reach, wounds),
+        *(casting, charming, defining, harming, releasing, spellbook, summoning, working, zones),
+    )
     gauge_names = ("wounds", "folie", "pm", "fate")
     declares = True
     ranks_each_round = True
@@ -46,6 +79,8 @@ class Warhammer(Ruleset):
         Order("defence", ("dodge", "parry", "none")),
         Order("new_target"),
         Order("spend_fate", ("yes", "no")),
+        Order("upkeep", ("yes", "no")),
+        Order("resist_spell", ("yes", "no")),
     )
 
     @cached_property
@@ -63,15 +98,16 @@ class Warhammer(Ruleset):
         return _gauges(wounds.wounds_max(combatant), combatant.sheet.fate, combatant.sheet.pm)
 
     def unplayable(self, game: Game, sheet: Sheet) -> Iterable[Fault]:
-        return unknown_names(sheet)
+        return *unknown_names(sheet), *spellbook.unknown_spells(game, sheet)
 
     def faults(self, game: Game, sheet: Sheet) -> Iterable[Fault]:
-        return gear_faults(sheet)
+        return *gear_faults(sheet), *spellbook.wizard_faults(game, sheet)
+
+    def definitions(self, game: Game) -> Mapping[str, Any]:
+        return defining.definitions(game)
 
     def summary(self, combatant: Combatant, voice: Voice) -> Iterable[tuple[str, str]]:
-        for name in PROFILE:
-            yield voice.label(name), str(stat(combatant, name))
-        yield voice.label("weapon"), voice.label(wielded(combatant)[0])
+        return summary(combatant, voice)
 
     def shown_states(self, combatant: Combatant) -> Iterable[str]:
         return ("engaged",) if marks.stance_of(combatant).engaged else ()
@@ -97,22 +133,24 @@ class Warhammer(Ruleset):
         return offers.suggestion(game, actor)
 
     def forced_intent(self, game: Game, actor: Combatant) -> Intent | None:
-        return acts.forced(actor)
+        if not actor.effects:
+            return None
+        waits = releasing.is_incanting(game, actor)
+        return acts.forced(actor) or (releasing.KeepCasting(who=actor.id) if waits else None)
+
+    def acts(self, combatant: Combatant) -> bool:
+        return combatant.out is None and "object" not in combatant.sheet.traits
+
+    def holds_the_field(self, combatant: Combatant) -> bool:
+        return self.acts(combatant) and not combatant.has("tethered")
 
     def tools(self, menu: Menu, is_gm: bool, in_fight: bool) -> Iterable[Action]:
-        if is_gm:
-            members = menu.combatants("members")
-            modifier = menu.integer("modifier", -100, 100, 0, optional=True)
-            yield menu.action(
-                checks.CallTest,
-                members,
-                menu.choice("stat", get_args(checks.Testable)),
-                modifier,
-                menu.flag("blind"),
-            )
-            yield menu.action(folie.GiveFolie, members, menu.integer("points", 1, 100, 1))
+        return tools.tools(menu, is_gm, in_fight)
 
     def hurt(self, play: Play, who: str, amount: int, effect: Effect) -> None:
+        if "burning" in effect.states and is_(play[who], "immune_fire"):
+            end_effect(play, who, effect.id)
+            return
         play.emit(Struck(None, who, effect.name, (("die", amount),), (), amount))
         wounds.lose_wounds(play, who, amount)
 
@@ -129,3 +167,25 @@ class Warhammer(Ruleset):
 
     def left_fight(self, play: Play, who: str) -> None:
         disengage(play, who)
+        if play[who].out == "dead":
+            play.emit(wounds.DeathNoted(who))
+        unravelling.left_fight(play, who)
+
+    def effect_ended(self, play: Play, who: str | None, effect: Effect) -> None:
+        unravelling.effect_ended(play, who, effect)
+
+    def round_starts(self, play: Play) -> None:
+        if play.game.zones:
+            play.then(zones.Resettle())
+        play.then(fright.FaceFrights())
+
+    def turn_starts(self, play: Play, actor: Combatant) -> None:
+        if actor.effects:
+            releasing.let_go_unless_kept(play, actor)
+
+    def round_ends(self, play: Play) -> None:
+        notable = [c for c in play.game.everyone() if c.effects or c.sheet.traits]
+        if play.game.zones or notable:
+            play.then(zones.Resettle(), *[zones.ZoneActs(site.effect.id) for site in zones.sites(play.game)])
+            play.then(*[care.Regenerate(c.id) for c in notable if "regenerates" in c.sheet.traits])
+            play.then(*charming.upkeeps_due(play))

@@ -24,6 +24,7 @@ TRAITS = (
     *("immune_fire", "immune_lightning", "immune_cold", "only_magic_harms", "construct", "object"),
 )
 LEVEL_MAX = 4
+B_MAX = 100_000
 
 Score = Annotated[int, Meta(ge=0, le=200)]
 Small = Annotated[int, Meta(ge=0, le=100)]
@@ -51,7 +52,7 @@ class Sheet(Record, frozen=True, kw_only=True, omit_defaults=False):
     CT: Score = 25
     F: Small = 3
     E: Small = 3
-    B: Annotated[int, Meta(ge=1, le=100_000)] = 7
+    B: Annotated[int, Meta(ge=1, le=B_MAX)] = 7
     I: Score = 30  # noqa: E741 - the game's own name
     A: Annotated[int, Meta(ge=0, le=20)] = 1
     Dex: Score = 29

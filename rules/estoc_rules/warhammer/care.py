@@ -1,0 +1,111 @@
+"""Getting better: tending wounds, putting out flames, regeneration and rest."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from estoc_protocol.errors import Refusal
+from estoc_rules.table.conditions import PassTime
+from estoc_rules.table.effects import end_effect, start_effect
+from estoc_rules.table.gauges import set_gauge
+from estoc_rules.table.geometry import distance
+from estoc_rules.table.parts import Command, Step
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import Id
+from estoc_rules.table.rolls import Happened, Rolled
+from estoc_rules.table.secrets import find_target
+from estoc_rules.table.state import Combatant, Effect, Game
+from estoc_rules.warhammer.acts import Act, AnyTime
+from estoc_rules.warhammer.blows import STOLEN_LIFE
+from estoc_rules.warhammer.checks import roll_test
+from estoc_rules.warhammer.marks import DAY
+from estoc_rules.warhammer.profile import is_lifeless, stat_terms
+from estoc_rules.warhammer.reach import ARMS_LENGTH, are_parted
+from estoc_rules.warhammer.wounds import regain_wounds
+
+TENDED = "tended"
+TENDING_HEALS = "1d3"
+
+
+def _why_apart(helper: Combatant, patient: Combatant) -> str | None:
+    if are_parted(helper, patient) or (distance(helper, patient) or 0) > ARMS_LENGTH:
+        return f"{patient.name} is out of arm's reach"
+    return None
+
+
+def why_no_tending(healer: Combatant, patient: Combatant) -> str | None:
+    if "soins" not in healer.sheet.skills:
+        return f"{healer.name} lacks the skill `soins`"
+    if patient.out not in (None, "unconscious") or any([e.name == TENDED for e in patient.effects]):
+        return f"{patient.name} is past tending, or has been tended already"
+    return _why_apart(healer, patient)
+
+
+def why_no_dousing(helper: Combatant, victim: Combatant) -> str | None:
+    return _why_apart(helper, victim) if victim.has("burning") else f"{victim.name} is not burning"
+
+
+class TendWounds(Step, frozen=True, tag="tend_wounds"):
+    who: str
+    target: str
+
+    def run(self, play: Play) -> None:
+        if why_no_tending(play[self.who], play[self.target]) or is_lifeless(play[self.target]):
+            play.emit(Happened("cannot_help", self.who, self.target))
+        elif roll_test(play, self.who, "tend", stat_terms(play[self.who], "Int"), target=self.target).success:
+            wounds = play.dice(self.who, "regained").total(TENDING_HEALS)
+            play.emit(Rolled(self.who, "tended", wounds, target=self.target))
+            start_effect(play, self.target, Effect(TENDED, "fight_end"))
+            regain_wounds(play, self.target, wounds)
+
+
+class Tend(AnyTime, frozen=True, kw_only=True, tag="tend"):
+    target: Id
+
+    def check(self, game: Game, actor: Combatant) -> None:
+        if problem := why_no_tending(actor, find_target(game, actor, self.target)):
+            raise Refusal("illegal", problem, "target")
+
+    def perform(self, play: Play, actor: Combatant) -> None:
+        play.then(TendWounds(actor.id, self.target))
+
+
+class Douse(Act, frozen=True, kw_only=True, tag="douse"):
+    target: Id
+
+    def check(self, game: Game, actor: Combatant) -> None:
+        if problem := why_no_dousing(actor, find_target(game, actor, self.target)):
+            raise Refusal("illegal", problem, "target")
+
+    def perform(self, play: Play, actor: Combatant) -> None:
+        victim = play.game.combatants.get(self.target)
+        if victim is not None and why_no_dousing(actor, victim) is None:
+            play.emit(Happened("douses", actor.id, victim.id))
+            for effect in victim.effects:
+                if "burning" in effect.states:
+                    end_effect(play, victim.id, effect.id)
+
+
+class Regenerate(Step, frozen=True, tag="regenerate"):
+    who: str
+
+    def run(self, play: Play) -> None:
+        if play[self.who].out is None and not play[self.who].has("no_regeneration"):
+            regain_wounds(play, self.who, 1)
+
+
+class Rest(Command, frozen=True, tag="rest"):
+    """Days go by for everyone: PM come back, and the living regain a wound a day."""
+
+    days: Annotated[int, Meta(ge=1, le=100)] = 1
+
+    def decide(self, play: Play) -> None:
+        PassTime(self.days * DAY).decide(play)
+        for combatant in play.game.everyone():
+            for effect in combatant.effects:
+                if effect.name in (TENDED, STOLEN_LIFE):
+                    end_effect(play, combatant.id, effect.id)
+            if combatant.out in (None, "unconscious", "fled", "surrendered"):
+                if combatant.sheet.pm:
+                    set_gauge(play, combatant.id, "pm", combatant.sheet.pm)
+                regain_wounds(play, combatant.id, 0 if is_lifeless(combatant) else self.days)

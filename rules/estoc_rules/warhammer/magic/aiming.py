@@ -1,0 +1,107 @@
+"""What a spell costs, whom it can reach, and whom it catches."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from estoc_protocol.views import Point
+from estoc_rules.table.geometry import between, distance
+from estoc_rules.table.state import Combatant, Game
+from estoc_rules.warhammer.magic.spells import Animate, Restore, Spell
+from estoc_rules.warhammer.magic.summoning import why_not_animated
+from estoc_rules.warhammer.magic.working import Working
+from estoc_rules.warhammer.reach import ARMS_LENGTH, METRE, are_parted, off_the_line
+
+TI_A_LEVEL_AND_PM = 3
+AREAS = ("area", "around", "place")
+_NARROWEST = METRE
+
+
+class Cost(NamedTuple):
+    pm: int
+    ti: int
+
+
+def least_working(spell: Spell, level: int) -> Working:
+    amount = spell.amount.min if spell.amount else 0
+    return Working(spell.name, spell.college, spell.level, max(level, spell.level), amount, body=1)
+
+
+def cost_of(spell: Spell, working: Working) -> Cost:
+    pm = working.number(spell.pm)
+    return Cost(pm, TI_A_LEVEL_AND_PM * spell.level * pm if spell.ti is None else working.number(spell.ti))
+
+
+def amount_max(spell: Spell, working: Working) -> int:
+    return working.number(spell.amount.max) if spell.amount else 0
+
+
+def targets_max(spell: Spell, working: Working) -> int | None:
+    if spell.aim in ("line", *AREAS):
+        return None
+    return (
+        amount_max(spell, working)
+        if spell.counts() in ("missiles", "targets")
+        else working.number(spell.targets)
+    )
+
+
+def range_of(spell: Spell, working: Working) -> int | None:
+    """In centimetres. A spell cast on sight has none."""
+    if spell.range == "sight":
+        return None
+    return ARMS_LENGTH if spell.range == "touch" else spell.range * METRE * working.times("range")
+
+
+def size_of(spell: Spell, working: Working) -> int:
+    return working.number(spell.size) * METRE * working.times("size")
+
+
+def why_too_far(spell: Spell, working: Working, what: str, gap: int | None) -> str | None:
+    most = range_of(spell, working)
+    if gap is None or most is None or gap <= most:
+        return None
+    return f"{what} is {gap / METRE:g} m away, past the spell's {most // METRE} m"
+
+
+def why_unfit(game: Game, spell: Spell, working: Working, target: Combatant) -> str | None:
+    for effect in spell.effects:
+        if isinstance(effect, Animate):
+            return why_not_animated(game, effect, working.level, target)
+    if spell.aim == "corpse":
+        return None if target.out == "dead" else f"{target.name} is not a corpse"
+    revived = target.out == "unconscious" and any([isinstance(e, Restore) for e in spell.effects])
+    return None if target.out is None or revived else f"{target.name} is out of the fight"
+
+
+def why_unreachable(
+    spell: Spell, working: Working, origin: Combatant, target: Combatant, stated: int | None = None
+) -> str | None:
+    if origin.id == target.id:
+        return None
+    if (
+        not spell.through_walls
+        and spell.aim not in AREAS
+        and are_parted(origin, target, spell.range != "touch")
+    ):
+        return f"a barrier stands between {origin.name} and {target.name}"
+    return why_too_far(spell, working, target.name, distance(origin, target, stated))
+
+
+def caught(
+    game: Game, spell: Spell, working: Working, caster: Combatant, named: Sequence[str], centre: Point | None
+) -> list[str]:
+    """Those in an area or on a line: by the map for those who are on it, else those named."""
+    size, start = size_of(spell, working), caster.position
+
+    def is_caught(combatant: Combatant) -> bool:
+        place = combatant.position
+        if centre is None or place is None or (spell.aim == "line" and start is None):
+            return combatant.id in named or (spell.aim == "around" and not named)
+        if spell.aim != "line":
+            return between(centre, place) <= size // 2
+        assert start is not None
+        if combatant.id == caster.id or why_unreachable(spell, working, caster, combatant):
+            return False
+        return off_the_line(start, centre, place, beyond=True) <= max(size, _NARROWEST) // 2
+
+    return [combatant.id for combatant in game.everyone() if combatant.out != "fled" and is_caught(combatant)]

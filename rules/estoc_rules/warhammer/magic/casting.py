@@ -1,0 +1,234 @@
+"""Declaring a spell, paying for it, and waiting out its TI."""
+
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.wire import Name
+from estoc_rules.table.effects import start_effect
+from estoc_rules.table.gauges import set_gauge
+from estoc_rules.table.geometry import between
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import Id, Ids
+from estoc_rules.table.rolls import Happened
+from estoc_rules.table.roster import Position
+from estoc_rules.table.secrets import controller, find_target, sees_sheet, sheet_audience
+from estoc_rules.table.state import Combatant, Effect, Game
+from estoc_rules.table.turns import schedule
+from estoc_rules.table.wording import Voice
+from estoc_rules.warhammer.acts import AnyTime
+from estoc_rules.warhammer.folie import BraveTheDark
+from estoc_rules.warhammer.gear import Location
+from estoc_rules.warhammer.magic import aiming
+from estoc_rules.warhammer.magic.aiming import Cost
+from estoc_rules.warhammer.magic.releasing import Incantation, Release
+from estoc_rules.warhammer.magic.spellbook import known_spells, spell_named
+from estoc_rules.warhammer.magic.spells import Level, Spell, Trait
+from estoc_rules.warhammer.magic.working import Working
+from estoc_rules.warhammer.names import key_among
+from estoc_rules.warhammer.profile import is_unholy, stat
+from estoc_rules.warhammer.reach import Metres, centimetres
+from estoc_rules.warhammer.wounds import lose_spell
+
+TI_A_ROUND = 100
+
+
+class Plan(NamedTuple):
+    spell: Spell
+    working: Working
+    cost: Cost
+    black: bool
+
+
+def why_barred(caster: Combatant, spell: Spell) -> str | None:
+    if spell.college == "dore" and is_unholy(caster):
+        return f"{caster.name} is chaotic or undead, and cannot cast a gold spell"
+    if spell.lasts == "concentration" and any(
+        [effect.name == spell.name and "casting" in effect.states for effect in caster.effects]
+    ):
+        return f"{caster.name} is at that spell already: `keep_casting` goes on with it"
+    return None
+
+
+def total_cost(spell: Spell, working: Working, carrier: Spell | None) -> Cost:
+    own = aiming.cost_of(spell, working)
+    if carrier is None:
+        return own
+    more = aiming.cost_of(carrier, aiming.least_working(carrier, working.level))
+    return Cost(own.pm + more.pm, own.ti + more.ti)
+
+
+def can_carry(caster: Combatant, spell: Spell) -> bool:
+    return spell.level <= caster.sheet.level and not spell.borrows()
+
+
+class Cast(AnyTime, frozen=True, kw_only=True, tag="cast"):
+    spell: Name
+    carried: Name | None = None
+    """The spell that *Maîtrise des vents* casts."""
+    target: Id | None = None
+    targets: Ids = ()
+    amount: Annotated[int, Meta(ge=0, le=1000)] | None = None
+    locations: Annotated[tuple[Location, ...], Meta(max_length=6)] = ()
+    variant: Name | None = None
+    quadruple: Trait | None = None
+    level: Level | None = None
+    """To cast as a wizard of a lower level would."""
+    point: Position | None = None
+    distance: Metres | None = None
+
+    def named(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.targets if self.target is None else (self.target, *self.targets)))
+
+    def mentions(self) -> tuple[str | None, ...]:
+        return self.who, *self.named()
+
+    def against(self, target: str) -> "Cast":
+        # An amount may be missiles, which the targets share.
+        return self if self.amount else replace(self, target=target, targets=())
+
+    def describe(self, voice: Voice) -> str:
+        targets = ", ".join(map(voice.name, self.named()))
+        values = {"spell": self.carried or self.spell, "targets": targets}
+        return voice.say("intent", "cast_at" if targets else "cast", values)
+
+    def plan(self, game: Game, actor: Combatant) -> Plan:
+        """Refuse all that does not depend on where the targets are."""
+        spell, carrier = self._spells(game, actor)
+        if problem := why_barred(actor, spell):
+            raise Refusal("illegal", problem, "spell")
+        black = "noir" in (spell.college, (carrier or spell).college)
+        if self.quadruple and not black:
+            raise Refusal("illegal", "only a black spell has a trait multiplied by 4", "quadruple")
+        working = aiming.least_working(spell, actor.sheet.level)
+        if self.level is not None and not spell.level <= self.level <= working.level:
+            raise Refusal("illegal", f"it must be from {spell.level} to {working.level}", "level")
+        first = game.combatants.get(self.named()[0]) if self.named() else actor
+        working = replace(
+            working,
+            level=self.level or working.level,
+            body=(first or actor).sheet.B,
+            trait=(self.quadruple or "damage") if black else "",
+            locations=tuple(dict.fromkeys(self.locations)),
+        )
+        working = replace(working, amount=self._amount(spell, working))
+        return Plan(self._chosen(spell), working, total_cost(spell, working, carrier), black)
+
+    def _spells(self, game: Game, actor: Combatant) -> tuple[Spell, Spell | None]:
+        spell, known = spell_named(game, self.spell), known_spells(game, actor.sheet)
+        if spell is None or spell.name not in [each.name for each in known]:
+            listed = ", ".join(each.name for each in known) or "none"
+            raise Refusal("illegal", f"{actor.name} does not know {self.spell!r}; known: {listed}", "spell")
+        if not spell.borrows():
+            if self.carried:
+                raise Refusal("illegal", f"{spell.name} carries no other spell", "carried")
+            return spell, None
+        carried = spell_named(game, self.carried or "")
+        if carried is None or not can_carry(actor, carried):
+            raise Refusal("illegal", f"name a spell of level {actor.sheet.level} or less to carry", "carried")
+        return carried, spell
+
+    def _amount(self, spell: Spell, working: Working) -> int:
+        counts, most = spell.counts(), aiming.amount_max(spell, working)
+        if bool(working.locations) != (counts == "locations"):
+            raise Refusal(
+                "illegal", f"{spell.name} takes {'no' if working.locations else 'its'} locations", "locations"
+            )
+        amount = working.amount if self.amount is None else self.amount
+        if counts in ("targets", "locations"):
+            amount = max(1, len(working.locations or self.named()))
+        elif counts == "missiles":
+            amount = max(amount, len(self.named()))
+        if not working.amount <= amount <= most:
+            what = f"from {working.amount} to {most} ({counts})" if counts else "no amount"
+            raise Refusal("illegal", f"{spell.name} takes {what}, not {amount}", "amount")
+        return amount
+
+    def _chosen(self, spell: Spell) -> Spell:
+        variants = {variant.name: variant.effects for variant in spell.variants}
+        if not variants and self.variant is None:
+            return spell
+        effects = variants.get(key_among(self.variant or "", variants))
+        if effects is None:
+            raise Refusal("illegal", f"its variants are: {', '.join(variants) or 'none'}", "variant")
+        return replace(spell, effects=spell.effects + effects, variants=())
+
+    def check(self, game: Game, actor: Combatant) -> None:
+        path = "target" if self.target else "targets"
+        targets = [find_target(game, actor, who, path) for who in self.named()]
+        spell, working, cost, _ = self.plan(game, actor)
+        if problem := self._why_misaimed(game, spell, working, actor, targets):
+            raise Refusal("illegal", problem, path)
+        # A price that depends on a secret B would tell it: the caster finds out by trying.
+        secret = "B" in str(spell.pm) and targets and not sees_sheet(controller(actor), targets[0])
+        if cost.pm > (held := actor.gauges.get("pm", 0)) and not secret:
+            raise Refusal("illegal", f"{spell.name} costs {cost.pm} PM, and {actor.name} has {held}", "spell")
+
+    def _why_misaimed(
+        self, game: Game, spell: Spell, working: Working, actor: Combatant, targets: list[Combatant]
+    ) -> str | None:
+        if spell.aim == "self":
+            return f"{spell.name} is personal" if any([t.id != actor.id for t in targets]) else None
+        if self.point and spell.aim not in ("area", "place", "line"):
+            return f"{spell.name} is not aimed at a point"
+        if not targets and not self.point and spell.aim not in ("around", "place"):
+            return f"{spell.name} needs a target"
+        if (most := aiming.targets_max(spell, working)) is not None and len(targets) > most:
+            return f"{spell.name} takes at most {most} target(s)"
+        origin, stated = actor, centimetres(self.distance)
+        if self.point:
+            gap = between(actor.position, self.point.point()) if actor.position else stated
+            if problem := aiming.why_too_far(spell, working, "that point", gap):
+                return problem
+        for index, target in enumerate(targets):
+            aimed_at = spell.aim not in aiming.AREAS or (spell.aim == "area" and not index and not self.point)
+            problem = aiming.why_unfit(game, spell, working, target)
+            if problem or (
+                aimed_at and (problem := aiming.why_unreachable(spell, working, origin, target, stated))
+            ):
+                return problem
+            origin = target if spell.aim == "chain" else actor
+        return None
+
+    def perform(self, play: Play, actor: Combatant) -> None:
+        try:
+            spell, working, cost, black = self.plan(play.game, actor)
+        except Refusal:
+            play.emit(Happened("cannot_cast", actor.id, values={"spell": self.spell}))
+            return
+        values: dict[str, int | str] = {"spell": spell.name, "pm": cost.pm, "ti": cost.ti}
+        if cost.pm > actor.gauges.get("pm", 0):
+            play.emit(Happened("cannot_pay", actor.id, values={"spell": spell.name}))
+            return
+        lose_spell(play, actor.id)
+        play.emit(Happened("casts", actor.id, values=values))
+        set_gauge(play, actor.id, "pm", actor.gauges.get("pm", 0) - cost.pm)
+        if black:
+            play.emit(Happened("quadruples", actor.id, values={"trait": working.trait}))
+            play.then(BraveTheDark(actor.id))
+        release = Release(actor.id, spell, working, self.named(), self.point.point() if self.point else None)
+        if play.game.fight is None or play.game.options.instant_spells:
+            play.then(release)
+        else:
+            _incant(play, actor, release, cost.ti)
+
+
+def _incant(play: Play, caster: Combatant, release: Release, ti: int) -> None:
+    assert play.game.fight is not None
+    initiative = stat(caster, "I")
+    rounds = max(0, -((initiative - ti) // TI_A_ROUND))
+    rank, due = initiative - ti + rounds * TI_A_ROUND, play.game.fight.round + rounds
+    free_from = play.game.clock + rounds + (rank < initiative)
+    incantation = Incantation(
+        schedule(play, due, rank, release), free_from, release.spell.lasts == "concentration"
+    )
+    if rounds:
+        play.emit(
+            Happened(
+                "spell_due", caster.id, values={"round": due, "rank": rank}, audience=sheet_audience(caster)
+            )
+        )
+    effect = Effect(release.spell.name, "fight_end", states=("casting",), source=caster.id, bound=True)
+    start_effect(play, caster.id, replace(effect, detail=incantation))

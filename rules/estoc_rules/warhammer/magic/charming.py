@@ -1,0 +1,206 @@
+"""The effects that last on a combatant, their upkeep, and the tests that decide between them."""
+
+from msgspec.structs import replace
+
+from estoc_rules.table.effects import EffectChanged, all_effects, effect_by_id, end_effect, start_effect
+from estoc_rules.table.gauges import set_gauge
+from estoc_rules.table.parts import Step
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import named
+from estoc_rules.table.rolls import Happened
+from estoc_rules.table.state import Combatant, Effect, Modifier
+from estoc_rules.warhammer.checks import roll_chance, roll_test
+from estoc_rules.warhammer.damage import roll_location
+from estoc_rules.warhammer.fright import rally
+from estoc_rules.warhammer.gear import Weapon
+from estoc_rules.warhammer.magic.spells import (
+    Chance,
+    Changes,
+    Cripple,
+    Dose,
+    Enchant,
+    Gild,
+    Inflict,
+    Resist,
+    Restore,
+)
+from estoc_rules.warhammer.magic.working import Affect, Working, affect
+from estoc_rules.warhammer.marks import Charm, Harm
+from estoc_rules.warhammer.profile import carries_metal, idling_state, is_, is_lifeless, stat_terms
+from estoc_rules.warhammer.wounds import YES_OR_NO, lose_spell, regain_wounds, wounds_max
+
+
+def modifiers_of(changes: Changes, working: Working, target: Combatant) -> tuple[Modifier, ...]:
+    potency = working.potency(target)
+    return tuple(
+        Modifier(
+            name,
+            working.number(changes.add.get(name, 0)) * potency,
+            working.number(changes.percent.get(name, 100)),
+        )
+        for name in sorted(changes.add | changes.percent)
+    )
+
+
+def _charm(working: Working) -> Charm:
+    return Charm(working.college, spell_level=working.spell_level, focus=working.focus)
+
+
+def _harm(working: Working, dose: Dose | None) -> Harm | None:
+    return working.harm(dose.dice, dose.bracket, dose.element) if dose else None
+
+
+@affect.register
+def _enchant(effect: Enchant, play: Play, hit: Affect) -> None:
+    working, who = hit.working, hit.target
+    if play[who].out is not None:
+        return
+    for borne in play[who].effects:
+        if borne.name == working.spell and isinstance(borne.detail, Charm) and borne.detail.sole:
+            end_effect(play, who, borne.id)
+    charm = replace(
+        _charm(working),
+        sole=True,
+        upkeep=working.upkeep,
+        period=working.period,
+        edge=_harm(working, effect.edge),
+        thorns=_harm(working, effect.thorns),
+        numbs=effect.numbs,
+    )
+    if arm := effect.weapon:
+        skill = working.number(arm.skill)
+        weapon = Weapon(
+            damage=working.dice(arm.dice),
+            initiative=arm.initiative,
+            hit=skill,
+            parry=skill,
+            two_handed=arm.two_handed,
+            metal=arm.metal,
+            magic=arm.magic,
+            held=False,
+        )
+        charm = replace(charm, weapon=weapon, drains_up_to=working.number(arm.drains_up_to))
+    was = wounds_max(play[who])
+    modifiers = modifiers_of(effect, working, play[who])
+    working.lay(play, who, hit.who, modifiers=modifiers, states=effect.states, detail=charm)
+    set_gauge(play, who, "wounds", play[who].gauges["wounds"] * wounds_max(play[who]) // was)
+    take_hold(play, who)
+
+
+def come_off(play: Play, who: str, effect: Effect) -> None:
+    """Wounds shrink with B: in proportion if it was scaled, and never past its new value."""
+    for modifier in effect.modifiers:
+        if modifier.stat == "B":
+            wounds = -(-play[who].gauges["wounds"] * 100 // max(1, modifier.percent))
+            set_gauge(play, who, "wounds", min(wounds, wounds_max(play[who])))
+
+
+def take_hold(play: Play, who: str) -> None:
+    """What new states do at once."""
+    if play[who].has("fearless"):
+        rally(play, who)
+    if idling_state(play[who]) or play[who].has("prone"):
+        lose_spell(play, who)
+
+
+@affect.register
+def _inflict(effect: Inflict, play: Play, hit: Affect) -> None:
+    working, target = hit.working, play[hit.target]
+    if target.out is not None or (effect.rounds is None and target.has(effect.state)):
+        return
+    if effect.state == "prone" and is_(target, "flying"):
+        return
+    rounds = None if effect.rounds is None else working.roll(play, hit.who, "rounds", effect.rounds)
+    state = Effect(effect.state, "fight_end", states=(effect.state,), source=hit.who, detail=_charm(working))
+    start_effect(play, hit.target, state, None if rounds is None else rounds * working.times("duration"))
+    take_hold(play, hit.target)
+
+
+@affect.register
+def _cripple(effect: Cripple, play: Play, hit: Affect) -> None:
+    if play[hit.target].out is None:
+        locations = hit.working.locations or (roll_location(play, hit.who, hit.target),)
+        states = tuple([f"useless_{location}" for location in locations])
+        hit.working.lay(play, hit.target, hit.who, states=states, detail=_charm(hit.working))
+        take_hold(play, hit.target)
+
+
+@affect.register
+def _gild(effect: Gild, play: Play, hit: Affect) -> None:
+    target = play[hit.target]
+    softened = [Enchant(add={"damage": effect.damage})] if is_lifeless(target) else []
+    hit.followed_by(play, [*softened, *([] if is_(target, "object") else [Cripple()])])
+
+
+@affect.register
+def _restore(effect: Restore, play: Play, hit: Affect) -> None:
+    points = hit.working.roll(play, hit.who, "regained", effect.dice)
+    target = play[hit.target]
+    if effect.gauge == "wounds":
+        regain_wounds(play, hit.target, points)
+    elif target.sheet.pm:
+        set_gauge(play, hit.target, "pm", min(target.sheet.pm, target.gauges["pm"] + points))
+
+
+def _is_willing(play: Play, hit: Affect) -> bool:
+    if hit.who == hit.target:
+        return True
+    friendly = hit.who is not None and play[hit.who].side == play[hit.target].side
+    values: dict[str, int | str] = {"spell": hit.working.spell}
+    return play.ask(hit.target, "resist_spell", YES_OR_NO, "no" if friendly else "yes", values=values) == "no"
+
+
+@affect.register
+def _resist(effect: Resist, play: Play, hit: Affect) -> None:
+    working, target = hit.working, play[hit.target]
+    if target.out is not None:
+        return
+    if effect.optional and _is_willing(play, hit):
+        hit.followed_by(play, effect.failure)
+        return
+    scale = working.potency(target) * (working.times("will") if effect.stat == "FM" else 1)
+    terms = stat_terms(target, effect.stat) + named((working.spell, working.number(effect.modifier) * scale))
+    what = "resist_magic" if effect.stat == "FM" else effect.stat
+    result = roll_test(play, hit.target, what, terms, role="defence")
+    if result.fumble and effect.fumble is not None:
+        hit.followed_by(play, effect.fumble)
+    else:
+        hit.followed_by(play, effect.success if result.success else effect.failure)
+
+
+@affect.register
+def _chance(effect: Chance, play: Play, hit: Affect) -> None:
+    target, percent = play[hit.target], hit.working.number(effect.percent)
+    if target.out is not None:
+        return
+    if (effect.metal_draws_it and carries_metal(target)) or roll_chance(play, hit.target, "is_hit", percent):
+        hit.followed_by(play, effect.then)
+
+
+def upkeeps_due(play: Play) -> list[Step]:
+    return [
+        KeepUp(effect.source, who, effect.id)
+        for who, effect in all_effects(play.game)
+        if isinstance(effect.detail, Charm) and effect.detail.upkeep and effect.due == play.game.clock
+        if who and effect.source
+    ]
+
+
+class KeepUp(Step, frozen=True, tag="keep_up"):
+    """A spell is about to run out, and its caster may pay for more."""
+
+    who: str
+    target: str
+    effect: str
+
+    def run(self, play: Play) -> None:
+        caster, effect = play[self.who], effect_by_id(play.game, self.target, self.effect)
+        if effect is None or caster.out is not None or play[self.target].out is not None:
+            return
+        assert effect.detail is not None and effect.due is not None
+        price, pm = effect.detail.upkeep, caster.gauges.get("pm", 0)
+        values: dict[str, int | str] = {"spell": effect.name, "pm": price}
+        if pm >= price and play.ask(self.who, "upkeep", YES_OR_NO, "yes", values=values) == "yes":
+            play.emit(Happened("keeps_up", self.who, values=values))
+            set_gauge(play, self.who, "pm", pm - price)
+            play.emit(EffectChanged(self.target, replace(effect, due=effect.due + effect.detail.period)))

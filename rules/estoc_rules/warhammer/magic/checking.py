@@ -1,0 +1,150 @@
+"""Reads a spell from plain data, and lists every fault with its field."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from itertools import product
+from typing import Any
+
+from msgspec import Struct, ValidationError, convert
+from msgspec.structs import asdict
+
+from estoc_protocol.errors import Fault, Refusal
+from estoc_rules.table.sheets import listed, shape_faults
+from estoc_rules.warhammer.damage import dice_and_bonus
+from estoc_rules.warhammer.magic import spells
+from estoc_rules.warhammer.magic.formulas import Letters, bounds_of, check_shape, dice_of, number_of
+from estoc_rules.warhammer.magic.spells import Spell
+from estoc_rules.warhammer.profile import STATES, STATS
+from estoc_rules.warhammer.sheet import B_MAX, LEVEL_MAX, Sheet, unknown_names
+
+STAY_MAX = 50
+"""The most that R counts."""
+AMOUNT_MAX = 100
+_Check = Callable[[int | str, Letters], object]
+
+
+def _within(low: int, high: int, dice: bool, formula: int | str, letters: Letters) -> None:
+    least, most = bounds_of(dice_of(formula, letters)) if dice else (number_of(formula, letters),) * 2
+    if least < low or most > high:
+        raise ValueError(f"it must come to between {low} and {high}, not {least if least < low else most}")
+
+
+def _number(low: int, high: int) -> _Check:
+    return partial(_within, low, high, False)
+
+
+def _roll(low: int, high: int) -> _Check:
+    return partial(_within, low, high, True)
+
+
+def _damage(formula: int | str, letters: Letters) -> object:
+    return dice_and_bonus(dice_of(formula, letters))
+
+
+_SIGNED, _COST = _number(-1000, 1000), _number(0, 10**8)
+_FORMULAS: dict[str, _Check] = {
+    **dict.fromkeys(("dice", "bracket"), _damage),
+    **dict.fromkeys(("will", "skill", "modifier", "damage", "add"), _SIGNED),
+    **dict.fromkeys(("pm", "ti", "upkeep"), _COST),
+    **dict.fromkeys(("size", "metres", "percent", "percent_per_point"), _number(0, 1000)),
+    **dict.fromkeys(("duration", "rounds"), _roll(1, 1000)),
+    "against_objects": _roll(0, 1000),
+    "times": _roll(0, 100),
+    "count": _roll(1, 20),
+    "targets": _number(1, AMOUNT_MAX),
+    "drains_up_to": _number(0, 100),
+    "fright": _number(0, 2),
+    "B": _number(1, B_MAX),
+    "E": _number(0, 100),
+}
+_OPTIONAL = ("bracket",)
+
+
+def read_spell(plain: Mapping[str, Any]) -> Spell:
+    try:
+        spell = convert(plain, Spell)
+        faults = list(_faults(spell))
+    except ValidationError:
+        faults = shape_faults(Spell, plain)
+    if not faults:
+        return spell
+    name = str(plain.get("name", "a spell with no name"))[:120]
+    named = tuple(Fault(fault.path, f"{name}: {fault.message}") for fault in faults)
+    raise Refusal("invalid", f"{name}: {listed(faults[:3])}", named[0].path, named)
+
+
+def _faults(spell: Spell) -> Iterator[Fault]:
+    extremes: list[Letters] = []
+    for level in range(spell.level, LEVEL_MAX + 1):
+        amounts: tuple[int, ...] = (0,)
+        if amount := spell.amount:
+            bound = _number(max(1, amount.min), AMOUNT_MAX)
+            if faults := list(_formula_faults("amount.max", amount.max, bound, [Letters(level)])):
+                yield from faults
+                return
+            amounts = (amount.min, number_of(amount.max, Letters(level)))
+        extremes += [Letters(level, *rest) for rest in product(amounts, (1, B_MAX), (0, STAY_MAX))]
+    yield from _part_faults(spell, "", extremes)
+    yield from _coherence_faults(spell)
+
+
+def _formula_faults(path: str, formula: int | str, check: _Check, extremes: list[Letters]) -> Iterator[Fault]:
+    try:
+        check_shape(formula)
+        for letters in extremes if isinstance(formula, str) else extremes[:1]:
+            check(formula, letters)
+    except ValueError as error:
+        yield Fault(path, str(error))
+
+
+def _part_faults(part: Struct, under: str, extremes: list[Letters]) -> Iterator[Fault]:
+    for field, value in asdict(part).items():
+        path = f"{under}{field}"
+        if field == "sheet":
+            yield from (Fault(f"{path}.{fault.path}", fault.message) for fault in _sheet_faults(value))
+        elif field in ("state", "states"):
+            if set([value] if field == "state" else value) - set(STATES):
+                yield Fault(path, f"the states are: {', '.join(STATES)}")
+        elif isinstance(value, dict):
+            for stat in sorted(value):
+                if stat not in (*STATS, "B"):
+                    yield Fault(f"{path}.{stat}", f"a spell may change: {', '.join(STATS)}, B")
+                yield from _formula_faults(f"{path}.{stat}", value[stat], _FORMULAS[field], extremes)
+        elif isinstance(value, Struct):
+            yield from _part_faults(value, f"{path}.", extremes)
+        elif isinstance(value, tuple):
+            for index, item in enumerate(value):
+                if isinstance(item, Struct):
+                    yield from _part_faults(item, f"{path}[{index}].", extremes)
+        elif field in _FORMULAS and value is not None and (value != "" or field not in _OPTIONAL):
+            yield from _formula_faults(path, value, _FORMULAS[field], extremes)
+
+
+def _sheet_faults(plain: Mapping[str, Any]) -> list[Fault]:
+    return shape_faults(Sheet, plain) or list(unknown_names(convert(plain, Sheet)))
+
+
+def _coherence_faults(spell: Spell) -> Iterator[Fault]:
+    effects = [*spell.effects, *(effect for variant in spell.variants for effect in variant.effects)]
+    if not effects and not spell.each_round:
+        yield Fault("effects", "a spell needs at least one")
+    if any(len(spell.effects + variant.effects) > spells.EFFECTS_MAX for variant in spell.variants):
+        yield Fault("variants", f"with a variant's, a spell has at most {spells.EFFECTS_MAX} effects")
+    if len(effects) > spell.borrows() and any(isinstance(effect, spells.Borrow) for effect in effects):
+        yield Fault("effects", "`borrow` goes with no other")
+    if any(isinstance(effect, spells.Swell) for effect in effects):
+        yield Fault("effects", "`swell` belongs under `each_round`")
+    if spell.each_round and spell.lasts != "concentration":
+        yield Fault("each_round", "it needs `lasts: concentration`")
+    if spell.upkeep and spell.lasts not in ("rounds", "tours", "hours"):
+        yield Fault("upkeep", "it needs a spell that lasts rounds, tours or hours")
+    lasting = (spells.Changes, spells.Summon, spells.Animate, spells.Cripple, spells.Gild)
+    if spell.lasts == "instant" and any(isinstance(effect, lasting) for effect in effects):
+        yield Fault("lasts", "one of its effects lasts: say for how long")
+    if spell.counts() in ("missiles", "targets", "locations") and spell.aim not in (
+        "foe",
+        "friend",
+        "chain",
+        "line",
+    ):
+        yield Fault("amount.counts", f"{spell.counts()} need a spell aimed at combatants")

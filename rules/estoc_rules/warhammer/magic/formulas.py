@@ -1,0 +1,66 @@
+"""A spell's figures, which may depend on who casts it and on how much they put into it."""
+
+import re
+from functools import lru_cache
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
+
+from estoc_protocol.errors import Refusal
+from estoc_rules.dice import parse
+
+Formula = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)] | Annotated[str, Meta(max_length=80)]
+"""A number, or a text such as `1d10+(2*L)`, whose letters are those of `Letters`."""
+
+_LETTER = re.compile(r"[LNBR]")
+_PLAIN_BRACKETS = re.compile(r"\(([^()dD]*)\)")
+_NO_OPERATOR = re.compile(r"[\dLNBR)][LNBR(]|[LNBR)]\d")
+
+
+class Letters(NamedTuple):
+    L: int
+    """The caster's level."""
+    N: int = 0
+    """The amount bought."""
+    B: int = 0
+    """The target's B."""
+    R: int = 0
+    """The whole rounds that the target has spent in the zone."""
+
+
+def check_shape(formula: int | str) -> None:
+    """Within these limits, a formula that holds at the extremes of its letters holds between them."""
+    text = str(formula).replace(" ", "")
+    if _NO_OPERATOR.search(text):
+        raise ValueError(f"{formula!r} lacks an operator: write 2*L, not 2L")
+    if any(text.count(letter) > ("/" not in text) for letter in "NBR"):
+        raise ValueError(f"in {formula!r}, N, B and R may each appear once, and not with a division")
+
+
+@lru_cache(maxsize=8192)
+def dice_of(formula: int | str, letters: Letters) -> str:
+    """Plain dice notation: `(2*L)d4` gives `6d4` at level 3."""
+    text = _LETTER.sub(lambda found: str(getattr(letters, found[0])), str(formula).replace(" ", ""))
+    while found := _PLAIN_BRACKETS.search(text):
+        text = f"{text[: found.start()]}{_value(found[1])}{text[found.end() :]}"
+    return text.replace("+-", "-")
+
+
+def number_of(formula: int | str, letters: Letters) -> int:
+    return formula if isinstance(formula, int) else _value(dice_of(formula, letters))
+
+
+def bounds_of(text: str) -> tuple[int, int]:
+    try:
+        expression = parse(text)
+    except Refusal as refusal:
+        raise ValueError(f"{text!r}: {refusal.message.splitlines()[0]}") from None
+    return expression.minimum, expression.maximum
+
+
+@lru_cache(maxsize=8192)
+def _value(text: str) -> int:
+    least, most = bounds_of(text)
+    if least != most:
+        raise ValueError(f"{text!r} must be a number, with no dice")
+    return least

@@ -1,0 +1,149 @@
+"""The spells that a wizard can cast now, each as a form whose every value is legal."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import get_args
+
+from msgspec.structs import replace
+
+from estoc_protocol.actions import Action, Field
+from estoc_rules.table.menu import Menu
+from estoc_rules.table.secrets import allies, controller, foes, sees, sees_sheet
+from estoc_rules.table.state import Combatant, Game
+from estoc_rules.warhammer.acts import likeliest
+from estoc_rules.warhammer.gear import LOCATIONS
+from estoc_rules.warhammer.magic import aiming
+from estoc_rules.warhammer.magic.casting import TI_A_ROUND, Cast, can_carry, total_cost, why_barred
+from estoc_rules.warhammer.magic.releasing import KeepCasting, may_concentrate
+from estoc_rules.warhammer.magic.spellbook import known_spells, spells_of
+from estoc_rules.warhammer.magic.spells import Spell, Trait
+from estoc_rules.warhammer.magic.working import Working
+
+_USUAL_METRES = 6
+
+
+def spell_offers(game: Game, caster: Combatant, menu: Menu) -> Iterator[Action]:
+    if may_concentrate(caster):
+        yield menu.action(KeepCasting, weight=40)
+    for spell in known_spells(game, caster.sheet):
+        if not spell.borrows():
+            yield from _Offer(game, caster, menu, spell, None).action()
+        else:
+            for carried in spells_of(game).values():
+                if can_carry(caster, carried):
+                    yield from _Offer(game, caster, menu, carried, spell).action()
+
+
+class _Offer:
+    def __init__(
+        self, game: Game, caster: Combatant, menu: Menu, spell: Spell, carrier: Spell | None
+    ) -> None:
+        self.game, self.caster, self.menu = game, caster, menu
+        self.spell, self.carrier = spell, carrier
+        self.least = aiming.least_working(spell, caster.sheet.level)
+        if spell.aim in ("self", "around", "place"):
+            self.least = replace(self.least, body=caster.sheet.B)
+
+    def action(self) -> Iterator[Action]:
+        spell, carrier, menu = self.spell, self.carrier, self.menu
+        if why_barred(self.caster, spell) or not self._affords(self.least):
+            return
+        more = range(self.least.amount + 1, aiming.amount_max(spell, self.least) + 1)
+        too_dear = bisect_left(more, True, key=lambda n: not self._affords(replace(self.least, amount=n)))
+        most = self.least.amount + too_dear
+        fields = self._aim(most)
+        if fields is None:
+            return
+        fields += self._choices(most)
+        cost = total_cost(spell, self.least, carrier)
+        key = "spell_by_body" if "B" in str(spell.pm) else "spell_from" if spell.amount else "spell"
+        label = menu.voice.say("action", key, {"spell": spell.name, "pm": cost.pm, "ti": cost.ti})
+        fixed = {"spell": carrier.name, "carried": spell.name} if carrier else {"spell": spell.name}
+        group = carrier.name if carrier else "spells"
+        yield menu.action(Cast, *fields, fixed=fixed, label=label, weight=self._weight(cost.ti), group=group)
+
+    def _affords(self, working: Working) -> bool:
+        return total_cost(self.spell, working, self.carrier).pm <= self.caster.gauges.get("pm", 0)
+
+    def _weight(self, ti: int) -> int:
+        name, caster = self.spell.name, self.caster
+        own = [zone for zone in self.game.zones if zone.source == caster.id]
+        if any([effect.name == name for effect in (*caster.effects, *own)]):
+            return 0
+        if self.carrier:
+            return 1
+        harmful = self.spell.aim in ("foe", "chain", "line", "corpse")
+        return 20 if harmful and ti < TI_A_ROUND else 8
+
+    def _candidates(self, most: int) -> list[Combatant]:
+        game, caster, spell = self.game, self.caster, self.spell
+        viewer = controller(caster)
+        if spell.aim == "corpse":
+            among = [combatant for combatant in game.everyone() if sees(viewer, combatant)]
+        else:
+            among = allies(game, caster) if spell.aim == "friend" else foes(game, caster)
+        by_body = "B" in str(spell.pm)
+        return [
+            target
+            for target in among
+            if not aiming.why_unfit(game, spell, self.least, target)
+            and not aiming.why_unreachable(spell, self.least, caster, target)
+            and (
+                not (by_body and sees_sheet(viewer, target))
+                or self._affords(replace(self.least, amount=most, body=target.sheet.B))
+            )
+        ]
+
+    def _aim(self, most: int) -> list[Field] | None:
+        spell, caster, menu = self.spell, self.caster, self.menu
+        if spell.aim in ("self", "around", "place"):
+            return []
+        among = self._candidates(most)
+        if not among:
+            return None
+        usual = caster if caster in among else likeliest(self.game, caster, among)
+        if spell.aim == "chain":
+            among = _linked(spell, self.least, usual, among)
+        limit = most if spell.counts() in ("missiles", "targets") else aiming.targets_max(spell, self.least)
+        mapped = limit is None and caster.position and all([target.position for target in among])
+        if limit == 1 or mapped:
+            return [menu.combatant("target", among, default=usual.id)]
+        return [
+            menu.combatants("targets", among, max=min(limit or len(among), len(among)), default=[usual.id])
+        ]
+
+    def _choices(self, most: int) -> list[Field]:
+        spell, menu, least = self.spell, self.menu, self.least.amount
+        fields, counts = [], spell.counts()
+        if counts == "locations":
+            options = menu.options(LOCATIONS)
+            fields.append(
+                menu.field("locations", "choices", options=options, min=1, max=most, default=["right_arm"])
+            )
+        elif counts and counts != "targets" and most > least:
+            usual = (
+                max(least, min(most, _USUAL_METRES)) if spell.aim == "area" and counts == "metres" else least
+            )
+            fields.append(
+                Field("amount", menu.label(f"amount_{counts}"), "integer", least, most, default=usual)
+            )
+        if spell.variants:
+            fields.append(menu.choice("variant", [v.name for v in spell.variants]))
+        if "noir" in (spell.college, (self.carrier or spell).college):
+            fields.append(menu.choice("quadruple", get_args(Trait), default="damage"))
+        return fields
+
+
+def _linked(spell: Spell, working: Working, first: Combatant, among: list[Combatant]) -> list[Combatant]:
+    """Targets that are all within a leap of one another, in whatever order they are picked."""
+    linked = [first]
+    for target in among:
+        if target is not first and not any(
+            [
+                aiming.why_unreachable(spell, working, a, b)
+                for other in linked
+                for a, b in ((other, target), (target, other))
+            ]
+        ):
+            linked.append(target)
+    return linked

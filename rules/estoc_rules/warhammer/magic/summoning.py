@@ -1,0 +1,87 @@
+"""Combatants that a spell makes: swords of fire, walls, the animated dead."""
+
+from typing import Any
+
+from msgspec import convert
+from msgspec.structs import replace
+
+from estoc_rules.table.entries import enter
+from estoc_rules.table.gauges import set_out
+from estoc_rules.table.parts import Step
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import COMBATANTS_MAX, Record
+from estoc_rules.table.roster import Placed, remove
+from estoc_rules.table.state import Combatant, Game
+from estoc_rules.warhammer.magic.spells import Animate, Summon
+from estoc_rules.warhammer.magic.working import Affect, Unfold, Working, affect, unfold
+from estoc_rules.warhammer.sheet import Sheet
+from estoc_rules.warhammer.wounds import rounds_dead
+
+
+class Summoned(Record, frozen=True, tag="summoned"):
+    """Its bearer vanishes with this effect."""
+
+    college: str
+    focus: str = ""
+    zone: str = ""
+    """The zone that it is the wall of."""
+
+
+def summoning_of(combatant: Combatant) -> Summoned | None:
+    return next((e.detail for e in combatant.effects if isinstance(e.detail, Summoned)), None)
+
+
+def conjure(
+    play: Play, caster: Combatant, working: Working, states: tuple[str, ...] = (), zone: str = "", **own: Any
+) -> str | None:
+    """It has its caster's side, owner, secrecy and place, but for what `own` says."""
+    if len(play.game.roster) >= COMBATANTS_MAX:
+        return None
+    inherited = {field: getattr(caster, field) for field in ("side", "owner", "visibility", "position")}
+    who = enter(play, Combatant(id="", **inherited | own))
+    working.lay(play, who, caster.id, states=states, detail=Summoned(working.college, working.focus, zone))
+    return who
+
+
+@unfold.register
+def _summon(effect: Summon, play: Play, cast: Unfold) -> None:
+    name, sheet = play.rules.words["fr"].label(effect.name), convert(effect.sheet, Sheet)
+    states = ("tethered",) if effect.tethered else ()
+    for _ in range(cast.working.roll(play, cast.who, "summoned", effect.count)):
+        conjure(play, play[cast.who], cast.working, states, name=name, sheet=sheet)
+
+
+def why_not_animated(game: Game, effect: Animate, level: int, corpse: Combatant) -> str | None:
+    if corpse.out != "dead":
+        return f"{corpse.name} is not a corpse"
+    if rounds_dead(game, corpse.id) >= effect.dead_for[level - 1]:
+        return f"{corpse.name} has been dead too long for a wizard of level {level}"
+    return None
+
+
+@affect.register
+def _animate(effect: Animate, play: Play, hit: Affect) -> None:
+    corpse = play[hit.target]
+    # The age of the corpse was checked when the casting began.
+    if hit.who is None or corpse.out != "dead":
+        return
+    traits = tuple(dict.fromkeys((*corpse.sheet.traits, "undead", "fearless")))
+    sheet = replace(corpse.sheet, traits=traits, fate=0, college="", level=0, pm=0, spells=())
+    name = corpse.stem or corpse.name
+    if conjure(play, play[hit.who], hit.working, name=name, sheet=sheet, position=corpse.position):
+        set_out(play, corpse.id, "animated")
+
+
+def follow_masters(play: Play) -> None:
+    for combatant in play.game.everyone():
+        for effect in combatant.effects:
+            master = play.game.combatants.get(effect.source or "") if "tethered" in effect.states else None
+            if master and master.position != combatant.position:
+                play.emit(Placed(combatant.id, master.position))
+
+
+class Vanish(Step, frozen=True, tag="vanish"):
+    who: str
+
+    def run(self, play: Play) -> None:
+        remove(play, self.who)

@@ -1,0 +1,50 @@
+"""What goes with a spell's effect when it ends, and with a caster who falls."""
+
+from estoc_rules.table.effects import end_effect, end_effects
+from estoc_rules.table.play import Play
+from estoc_rules.table.state import Effect
+from estoc_rules.table.turns import MomentPassed
+from estoc_rules.warhammer.folie import Afflict, Taint
+from estoc_rules.warhammer.magic.charming import come_off
+from estoc_rules.warhammer.magic.releasing import Focus, Incantation
+from estoc_rules.warhammer.magic.summoning import Summoned, Vanish, summoning_of
+from estoc_rules.warhammer.magic.working import Working
+from estoc_rules.warhammer.magic.zones import Area, Site, close_zone
+from estoc_rules.warhammer.marks import Charm
+
+
+def _origin(effect: Effect) -> Working | Charm | Summoned | None:
+    detail = effect.detail
+    if isinstance(detail, Area):
+        return detail.working
+    return detail if isinstance(detail, Charm | Summoned) else None
+
+
+def effect_ended(play: Play, who: str | None, effect: Effect) -> None:
+    match effect.detail:
+        case Incantation(moment=moment):
+            if play.game.fight and any([due.id == moment for due in play.game.fight.moments]):
+                play.emit(MomentPassed(moment))
+        case Focus():
+            end_effects(play, lambda e: (origin := _origin(e)) is not None and origin.focus == effect.id)
+        case Area() as area:
+            close_zone(play, Site(effect, area))
+            end_effects(play, lambda e: isinstance(e.detail, Summoned) and e.detail.zone == effect.id)
+        case Summoned(zone=zone) if who:
+            end_effect(play, None, zone)
+            play.then(Vanish(who))
+        case Taint() if who:
+            play.then(Afflict(who, "mutations"))
+    if who:
+        come_off(play, who, effect)
+
+
+def left_fight(play: Play, who: str) -> None:
+    combatant = play[who]
+    # One who is about to be removed is not out.
+    if combatant.sheet.pm and combatant.out in (None, "dead", "destroyed"):
+        end_effects(play, lambda e: e.source == who and (o := _origin(e)) is not None and o.college == "dore")
+    if summoned := summoning_of(combatant):
+        end_effect(play, None, summoned.zone)
+        if "undead" not in combatant.sheet.traits:
+            play.then(Vanish(who))

@@ -1,0 +1,247 @@
+"""Shooting: ranges, point blank, the eye, multiple and rapid shots."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from estoc_protocol.errors import Refusal
+from estoc_rules.table.effects import end_effect, modifier_terms
+from estoc_rules.table.geometry import distance
+from estoc_rules.table.parts import Step
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import Id, Record, named
+from estoc_rules.table.rolls import Happened
+from estoc_rules.table.secrets import foes
+from estoc_rules.table.state import Combatant, Game
+from estoc_rules.table.wording import Voice
+from estoc_rules.warhammer.acts import Act, pick_another, standing_target, still_there
+from estoc_rules.warhammer.checks import Adjustment, roll_test
+from estoc_rules.warhammer.damage import Wound
+from estoc_rules.warhammer.defence import can_dodge, dodge_terms
+from estoc_rules.warhammer.gear import ARMS, MISSILES, location_of, reversed_digits
+from estoc_rules.warhammer.marks import Charm, Harm, change_stance, stance_of
+from estoc_rules.warhammer.profile import is_, is_evenly_armoured, is_unholy, stat, stat_terms, useless
+from estoc_rules.warhammer.reach import METRE, Metres, are_parted, centimetres
+
+ARROWS_MAX = 4
+POINT_BLANK = 20
+AT_THE_EYE = -40
+RETURN_DODGE = -20
+RETURN_WILL_A_LEVEL = -5
+COVERS = {"none": 0, "soft": -10, "hard": -20}
+
+
+def why_no_shot(actor: Combatant) -> str | None:
+    missile = MISSILES.get(actor.sheet.missile)
+    if missile is None:
+        return f"{actor.name} has no missile weapon"
+    if useless(actor, ARMS) > missile.one_handed:
+        return f"{actor.name} lacks an arm to shoot with"
+    return f"{actor.name} must reload first" if stance_of(actor).unloaded else None
+
+
+def has_bow_skill(actor: Combatant, skill: str) -> bool:
+    return skill in actor.sheet.skills and MISSILES[actor.sheet.missile].bow
+
+
+def why_out_of_range(actor: Combatant, target: Combatant, stated: int | None = None) -> str | None:
+    if are_parted(actor, target, by_solid=True):
+        return f"a wall stands between {actor.name} and {target.name}"
+    gap, most = distance(actor, target, centimetres(stated)) or 0, MISSILES[actor.sheet.missile].ranges[-1]
+    return f"{target.name} is {gap / METRE:g} m away, past {most} m" if gap > most * METRE else None
+
+
+def within_range(game: Game, actor: Combatant) -> list[Combatant]:
+    return [foe for foe in foes(game, actor) if why_out_of_range(actor, foe) is None]
+
+
+class Aim(Record, frozen=True):
+    distance: int | None = None
+    eye: bool = False
+    arrows: int = 1
+    """Loosed together."""
+    shots: int = 1
+    """Loosed one after another."""
+    cover: int = 0
+    modifier: int = 0
+
+
+class Loose(Step, frozen=True, tag="loose"):
+    who: str
+    at: str
+    """Not a `target`, so that the step goes on if it is gone."""
+    aim: Aim
+
+    def run(self, play: Play) -> None:
+        actor, aim = play[self.who], self.aim
+        if actor.out is not None or actor.sheet.missile not in MISSILES:
+            return
+        target = still_there(play.game, actor, self.at)
+        if target is None or why_out_of_range(actor, target):
+            target, aim = (
+                pick_another(play, actor, within_range(play.game, actor)),
+                replace(aim, distance=None),
+            )
+        if target is not None:
+            play.then(*[Shot(actor.id, target.id, aim)] * aim.arrows)
+
+
+class Shot(Step, frozen=True, tag="shot"):
+    who: str
+    target: str
+    aim: Aim
+
+    def run(self, play: Play) -> None:
+        actor, target, aim = play[self.who], play[self.target], self.aim
+        missile = MISSILES.get(actor.sheet.missile)
+        if missile is None or actor.out is not None or target.out is not None:
+            return
+        gap = distance(actor, target, centimetres(aim.distance))
+        point_blank = gap is not None and gap < METRE
+        band = sum([(gap or 0) > metres * METRE for metres in missile.ranges[:2]])
+        range_label = "long_range" if band == 1 else "extreme_range"
+        terms = stat_terms(actor, "CT") + named(
+            ("point_blank", POINT_BLANK * point_blank),
+            (range_label, -10 * band),
+            ("eye", AT_THE_EYE * aim.eye),
+            ("rapid_shot", -10 * (aim.shots - 1)),
+            ("small", -10 * is_(target, "small")),
+            ("cover", aim.cover),
+            ("modifier", aim.modifier),
+        )
+        uneven = not (aim.eye or is_evenly_armoured(target))
+        result = roll_test(
+            play,
+            self.who,
+            "shot",
+            terms,
+            target=self.target,
+            role="attack",
+            shared_by=aim.arrows,
+            face_matters=uneven,
+        )
+        if result.fumble:
+            change_stance(play, self.who, fumbled=True)
+        if not result.success:
+            return
+        strength = stat(actor, "F") if missile.strength is None else missile.strength
+        bonuses = named(("F", strength), (range_label, -band), ("arrows", -aim.arrows * (aim.arrows > 1)))
+        wound = Wound(
+            self.who,
+            self.target,
+            (Harm(actor.sheet.missile, "1d6"),),
+            bonuses + modifier_terms(actor, "damage"),
+            "head" if aim.eye else location_of(reversed_digits(result.roll)),
+            critical=result.critical,
+            factors=named(("point_blank", 200 * point_blank)),
+            soak="magic" if aim.eye else "all",
+            magic=is_(actor, "magic_weapon"),
+        )
+        play.then(ReturnShot(self.who, self.target, wound) if target.has("returns_missiles") else wound)
+
+
+class ReturnShot(Step, frozen=True, tag="return_shot"):
+    who: str
+    target: str
+    wound: Wound
+
+    def run(self, play: Play) -> None:
+        shooter = play[self.who]
+        ward = next((e for e in play[self.target].effects if "returns_missiles" in e.states), None)
+        if ward is None:
+            play.then(self.wound)
+            return
+        charm = ward.detail if isinstance(ward.detail, Charm) else Charm("")
+        potency = 2 if charm.college == "dore" and is_unholy(shooter) else 1
+        play.emit(Happened("missile_returns", self.who, self.target))
+        end_effect(play, self.target, ward.id)
+        will = stat_terms(shooter, "FM") + named(
+            (ward.name, RETURN_WILL_A_LEVEL * charm.spell_level * potency)
+        )
+        if roll_test(play, self.who, "resist_magic", will, role="defence").success and can_dodge(shooter):
+            terms = (*dodge_terms(shooter), (ward.name, RETURN_DODGE))
+            if roll_test(play, self.who, "dodge", terms, role="defence").success:
+                return
+        factors = self.wound.factors + named(("dore", 200 * (potency - 1)))
+        play.then(replace(self.wound, who=self.target, target=self.who, factors=factors))
+
+
+class Shooting(Act, frozen=True, kw_only=True):
+    distance: Metres | None = None
+    """Off the map. With none, the range is short; 0 is point blank."""
+    cover: Literal["none", "soft", "hard"] = "none"
+    modifier: Adjustment = 0
+
+    def check_shots(
+        self, game: Game, actor: Combatant, targets: tuple[str, ...], path: str, skill: str
+    ) -> None:
+        if problem := why_no_shot(actor):
+            raise Refusal("illegal", problem)
+        if skill and not has_bow_skill(actor, skill):
+            raise Refusal("illegal", f"it takes a bow and the skill `{skill}`")
+        for who in targets:
+            if problem := why_out_of_range(actor, standing_target(game, actor, who, path), self.distance):
+                raise Refusal("illegal", problem, path)
+
+    def loose(self, play: Play, actor: Combatant, targets: tuple[str, ...], aim: Aim) -> None:
+        if why_no_shot(actor):
+            play.emit(Happened("cannot_shoot", actor.id))
+            return
+        if reload := MISSILES[actor.sheet.missile].reload:
+            change_stance(play, actor.id, unloaded=reload)
+        aim = replace(aim, distance=self.distance, cover=COVERS[self.cover], modifier=self.modifier)
+        play.then(*[Loose(actor.id, who, aim) for who in targets])
+
+
+class Shoot(Shooting, frozen=True, kw_only=True, tag="shoot"):
+    target: Id
+    eye: bool = False
+    arrows: Annotated[int, Meta(ge=1, le=ARROWS_MAX)] = 1
+
+    def check(self, game: Game, actor: Combatant) -> None:
+        self.check_shots(game, actor, (self.target,), "target", "tirs_multiples" if self.arrows > 1 else "")
+
+    def perform(self, play: Play, actor: Combatant) -> None:
+        self.loose(play, actor, (self.target,), Aim(eye=self.eye, arrows=self.arrows))
+
+    def describe(self, voice: Voice) -> str:
+        key = "multiple_shot" if self.arrows > 1 else "eye_shot" if self.eye else "shoot"
+        return voice.say("intent", key, {"target": self.target, "arrows": self.arrows})
+
+
+class RapidShot(Shooting, frozen=True, kw_only=True, tag="rapid_shot"):
+    targets: Annotated[tuple[Id, ...], Meta(min_length=1, max_length=100)]
+    shots: Annotated[int, Meta(ge=1, le=100)] = 1
+    """They go to the targets in turn, at least one to each."""
+
+    def mentions(self) -> tuple[str | None, ...]:
+        return self.who, *self.targets
+
+    def _count(self) -> int:
+        return max(self.shots, len(self.targets))
+
+    def check(self, game: Game, actor: Combatant) -> None:
+        self.check_shots(game, actor, self.targets, "targets", "tirs_rapides")
+        if self._count() > stat(actor, "A"):
+            raise Refusal(
+                "illegal", f"{actor.name} has {stat(actor, 'A')} shot(s), not {self._count()}", "shots"
+            )
+
+    def perform(self, play: Play, actor: Combatant) -> None:
+        targets = tuple([self.targets[index % len(self.targets)] for index in range(self._count())])
+        self.loose(play, actor, targets, Aim(shots=len(targets)))
+
+    def describe(self, voice: Voice) -> str:
+        targets = ", ".join(map(voice.name, dict.fromkeys(self.targets)))
+        return voice.say("intent", "rapid_shot", {"targets": targets, "shots": self._count()})
+
+
+class Reload(Act, frozen=True, kw_only=True, tag="reload"):
+    def check(self, game: Game, actor: Combatant) -> None:
+        if not stance_of(actor).unloaded:
+            raise Refusal("illegal", f"{actor.name} has nothing to reload")
+
+    def perform(self, play: Play, actor: Combatant) -> None:
+        play.emit(Happened("reloads", actor.id))
+        change_stance(play, actor.id, unloaded=max(0, stance_of(actor).unloaded - 1))

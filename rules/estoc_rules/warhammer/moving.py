@@ -1,0 +1,173 @@
+"""Moving and fleeing, on the map or off it."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.views import Point
+from estoc_rules.table.effects import EffectChanged
+from estoc_rules.table.gauges import set_out
+from estoc_rules.table.geometry import between, toward
+from estoc_rules.table.parts import Step
+from estoc_rules.table.play import Play
+from estoc_rules.table.records import Id
+from estoc_rules.table.rolls import Happened
+from estoc_rules.table.roster import Placed, Position
+from estoc_rules.table.secrets import find_target
+from estoc_rules.table.state import Combatant, Game
+from estoc_rules.table.wording import Voice
+from estoc_rules.warhammer.acts import Act, forced
+from estoc_rules.warhammer.blows import Attack, Blow
+from estoc_rules.warhammer.engagement import disengage
+from estoc_rules.warhammer.magic.zones import Resettle, Site, put_in, put_out, sites
+from estoc_rules.warhammer.marks import stance_of
+from estoc_rules.warhammer.melee import why_no_blow
+from estoc_rules.warhammer.profile import movement
+from estoc_rules.warhammer.reach import METRE, PACES, is_walled_in, off_the_line
+
+Pace = Literal["cautious", "standard", "run"]
+
+
+def paces_of(actor: Combatant) -> tuple[str, ...]:
+    return () if not movement(actor) else ("cautious",) if actor.has("slowed") else tuple(PACES)
+
+
+def why_no_escape(actor: Combatant) -> str | None:
+    if is_walled_in(actor):
+        return f"{actor.name} is walled in"
+    return None if movement(actor) else f"{actor.name} cannot move"
+
+
+def _break_away(play: Play, actor: Combatant) -> None:
+    for who in stance_of(actor).engaged:
+        foe = play.game.combatants.get(who)
+        if (
+            foe
+            and foe.side != actor.side
+            and not forced(foe)
+            and not why_no_blow(foe)
+            and not foe.has("casting")
+        ):
+            play.then(Attack(who, actor.id, Blow(free=True)))
+    disengage(play, actor.id)
+
+
+class MoveAbout(Act, frozen=True, kw_only=True, tag="move"):
+    """To a point or up to someone. With neither, out of the melee and of any zone that is off the map."""
+
+    to: Position | None = None
+    toward: Id | None = None
+    pace: Pace | None = None
+    """By default standard, or cautious for one who can go no faster."""
+
+    def mentions(self) -> tuple[str | None, ...]:
+        return self.who, self.toward
+
+    def check(self, game: Game, actor: Combatant) -> None:
+        paces = paces_of(actor)
+        if not paces or (self.pace and self.pace not in paces):
+            raise Refusal(
+                "illegal", f"the paces open to {actor.name} are: {', '.join(paces) or 'none'}", "pace"
+            )
+        if self.toward and (self.to or find_target(game, actor, self.toward, "toward").id == actor.id):
+            raise Refusal("illegal", "go either to a point or toward someone else", "toward")
+        if self.to and actor.position is None:
+            raise Refusal("illegal", f"{actor.name} is not on the map: `place` it first", "to")
+
+    def perform(self, play: Play, actor: Combatant) -> None:
+        _break_away(play, actor)
+        play.then(Walk(actor.id, self.to.point() if self.to else None, self.toward, self.pace or "standard"))
+
+    def describe(self, voice: Voice) -> str:
+        return voice.say("intent", "move_toward" if self.toward else "move", {"target": self.toward})
+
+
+class Walk(Step, frozen=True, tag="walk"):
+    who: str
+    to: Point | None
+    toward: str | None
+    pace: str
+
+    def run(self, play: Play) -> None:
+        walker, other = play[self.who], play.game.combatants.get(self.toward or "")
+        paces, start, goal = paces_of(walker), walker.position, self.to
+        if walker.out is not None or not paces:
+            return
+        if start and other and other.position:
+            goal = toward(other.position, start, METRE)
+        end = None
+        if start and goal:
+            end = toward(
+                start, goal, PACES[self.pace if self.pace in paces else paces[0]] * movement(walker) * METRE
+            )
+        crossed = [(site, edges) for site in sites(play.game) if (edges := _edges(site, walker, other, end))]
+        if not walker.has("flying") and any([site.area.zone.wall for site, _ in crossed]):
+            play.emit(Happened("stopped_by_wall", self.who))
+            return
+        if start and end:
+            play.emit(Happened("moves_metres", self.who, values={"metres": between(start, end) // METRE}))
+            play.emit(Placed(self.who, end))
+        else:
+            play.emit(Happened("moves", self.who))
+        for site, edges in crossed:
+            for _ in range(edges):
+                (put_out if site.mark_on(play[self.who]) else put_in)(play, site, self.who)
+        play.then(Resettle())
+
+
+def _edges(site: Site, walker: Combatant, other: Combatant | None, end: Point | None) -> int:
+    """How many times a move crosses the edge of a zone."""
+    inside, depth = site.mark_on(walker) is not None, site.depth(end)
+    if site.depth(walker.position) is None:
+        # Off the map, a zone that takes sides is too wide to walk out of.
+        wide = site.area.zone.affects in ("foes", "friends")
+        return int(not wide and inside != (other is not None and site.mark_on(other) is not None))
+    if depth is None or end is None or walker.position is None or site.area.centre is None:
+        return 0
+    if inside or depth >= 0:
+        return int(inside != (depth >= 0))
+    return 2 * (off_the_line(walker.position, end, site.area.centre) < site.area.size // 2)
+
+
+class Flee(Act, frozen=True, kw_only=True, tag="flee"):
+    def check(self, game: Game, actor: Combatant) -> None:
+        if problem := why_no_escape(actor):
+            raise Refusal("illegal", problem)
+
+    def perform(self, play: Play, actor: Combatant) -> None:
+        if why_no_escape(actor):
+            play.emit(Happened("cannot_flee", actor.id))
+            return
+        _break_away(play, actor)
+        for site in sites(play.game):
+            put_out(play, site, actor.id)
+        play.then(GetAway(actor.id))
+
+
+class GetAway(Step, frozen=True, tag="get_away"):
+    who: str
+
+    def run(self, play: Play) -> None:
+        if play[self.who].out is None:
+            set_out(play, self.who, "fled")
+
+
+def thickets(game: Game, actor: Combatant) -> list[Site]:
+    """The zones that it is in, whose way out hurts unless it is cut open."""
+    marks = [(site, site.mark_on(actor)) for site in sites(game) if site.area.zone.on_exit]
+    return [site for site, m in marks if m and m.detail and not (m.detail.way_out or m.detail.barrier)]
+
+
+class CutPath(Act, frozen=True, kw_only=True, tag="cut_path"):
+    def check(self, game: Game, actor: Combatant) -> None:
+        if problem := why_no_blow(actor) or (
+            None if thickets(game, actor) else "there is nothing to cut through"
+        ):
+            raise Refusal("illegal", problem)
+
+    def perform(self, play: Play, actor: Combatant) -> None:
+        play.emit(Happened("cuts_a_path", actor.id))
+        for site in thickets(play.game, actor):
+            if (mark := site.mark_on(actor)) and mark.detail:
+                play.emit(EffectChanged(actor.id, replace(mark, detail=replace(mark.detail, way_out=True))))

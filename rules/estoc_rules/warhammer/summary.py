@@ -1,0 +1,27 @@
+"""A combatant's figures, as a sheet shows them."""
+
+from collections.abc import Iterator
+
+from estoc_rules.table.state import Combatant
+from estoc_rules.table.wording import Voice
+from estoc_rules.warhammer.gear import LOCATIONS
+from estoc_rules.warhammer.profile import armour_at, stat, wielded
+from estoc_rules.warhammer.sheet import PROFILE
+
+
+def summary(combatant: Combatant, voice: Voice) -> Iterator[tuple[str, str]]:
+    label, sheet = voice.label, combatant.sheet
+    for name in PROFILE:
+        yield label(name), str(stat(combatant, name))
+    points = [armour_at(combatant, location) for location in LOCATIONS]
+    yield label("PA"), str(points[0]) if min(points) == max(points) else f"{min(points)}–{max(points)}"
+    if magic_armour := stat(combatant, "magic_armour"):
+        yield label("magic_armour"), str(magic_armour)
+    yield label("weapon"), label(wielded(combatant)[0])
+    if sheet.missile:
+        yield label("missile"), label(sheet.missile)
+    if sheet.college:
+        yield label("college"), f"{label(sheet.college)} {sheet.level}"
+    for field in ("skills", "traits", "disorders", "mutations"):
+        if names := getattr(sheet, field):
+            yield label(field), ", ".join(map(label, names))

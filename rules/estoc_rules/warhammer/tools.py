@@ -1,0 +1,54 @@
+"""The forms of the commands that wait for no turn."""
+
+from collections.abc import Iterator
+from typing import get_args
+
+from estoc_protocol.actions import Action
+from estoc_rules.table.conditions import AddEffect
+from estoc_rules.table.menu import Menu
+from estoc_rules.warhammer import care, checks, folie, fright
+from estoc_rules.warhammer.gear import LOCATIONS
+from estoc_rules.warhammer.magic.casting import Cast
+from estoc_rules.warhammer.magic.defining import Define
+from estoc_rules.warhammer.magic.releasing import Dismiss
+from estoc_rules.warhammer.magic.spells import Trait
+from estoc_rules.warhammer.magic.zones import SetZone
+
+
+def tools(menu: Menu, is_gm: bool, in_fight: bool) -> Iterator[Action]:
+    if is_gm:
+        yield from _gms(menu, in_fight)
+    yield menu.action(Dismiss, menu.field("effect", "effect"))
+    if not in_fight:
+        who = menu.combatant("who")
+        yield menu.action(
+            Cast,
+            who,
+            menu.text("spell"),
+            menu.combatants("targets", low=0, optional=True),
+            menu.integer("amount", 0, 100, optional=True),
+            menu.field("locations", "choices", options=menu.options(LOCATIONS), min=0, optional=True),
+            menu.text("variant", optional=True),
+            menu.text("carried", optional=True),
+            menu.choice("quadruple", get_args(Trait), optional=True),
+        )
+        yield menu.action(care.Tend, who, menu.combatant("target"))
+
+
+def _gms(menu: Menu, in_fight: bool) -> Iterator[Action]:
+    members, modifier = menu.combatants("members"), menu.integer("modifier", -100, 100, 0, optional=True)
+    stat = menu.choice("stat", get_args(checks.Testable))
+    yield menu.action(checks.CallTest, members, stat, modifier, menu.flag("blind"))
+    yield menu.action(
+        fright.CallFright, members, menu.choice("fright", ("fear", "terror"), default="fear"), modifier
+    )
+    yield menu.action(folie.GiveFolie, members, menu.integer("points", 1, 100, 1))
+    surprise = {"name": "surprised", "states": ["surprised"], "rounds": 1}
+    yield menu.action(AddEffect, members, fixed=surprise, label=menu.label("surprise"))
+    inside = [menu.combatants(name, low=0, optional=True) for name in ("members", "at_edge")]
+    yield menu.action(SetZone, menu.field("zone", "effect"), *inside)
+    yield menu.action(
+        Define, *[menu.field(name, "json", optional=True) for name in ("spells", "custom", "prices")]
+    )
+    if not in_fight:
+        yield menu.action(care.Rest, menu.integer("days", 1, 100, 1))
