@@ -52,24 +52,30 @@ def _grid(shown: GaugeView, colour: str) -> Text:
     return picture
 
 
+def _is_telling(shown: GaugeView) -> bool:
+    """An untouched gauge is left to the sheet, unless it is a grid."""
+    return shown.value is not None and (
+        bool(shown.columns) or shown.value != (0 if shown.rises else shown.max)
+    )
+
+
+def _in_short(shown: GaugeView) -> Text:
+    figures = f"{shown.value}" if shown.rises or not shown.max else f"{shown.value}/{shown.max}"
+    return Text.assemble(plain(f"{shown.label} ", "dim"), gauge(shown) if shown.columns else figures)
+
+
 def _remarks(view: View, combatant: CombatantView, say: Words) -> Text:
     remarks = []
     if combatant.out:
         remarks.append(plain(combatant.out.label, "bold red"))
     if combatant.visibility == "hidden":
         remarks.append(plain(say("hidden"), "magenta"))
-    for other in combatant.gauges[1:]:
-        if other.value is not None and (other.value or not other.rises):
-            figures = (
-                gauge(other) if other.columns else f"{other.value}" + f"/{other.max}" * (not other.rises)
-            )
-            remarks.append(Text.assemble(plain(f"{other.label} ", "dim"), figures))
     labels = [state.label for state in combatant.states]
     labels += [e.label + (f" ({e.rounds_left})" if e.rounds_left else "") for e in combatant.effects]
     remarks += [plain(label, "yellow") for label in dict.fromkeys(labels)]
-    remarks += [
-        plain(f"→ {d.text}", "dim") for d in view.declarations if d.who == combatant.id and not combatant.out
-    ]
+    remarks += [_in_short(other) for other in combatant.gauges[1:] if _is_telling(other)]
+    if not combatant.out:
+        remarks += [plain(f"→ {d.text}", "dim") for d in view.declarations if d.who == combatant.id]
     return Text(" · ", no_wrap=True, overflow="ellipsis").join(remarks)
 
 

@@ -20,6 +20,10 @@ FILE_BYTES_MAX = 16 * 2**20
 _ROLES: tuple[Role, ...] = ("player", "spectator", "gm")
 
 
+async def show_everyone(screen: Screen) -> None:
+    screen.console.print(screen.board(None))
+
+
 async def read_sheet(screen: Screen, table: Table) -> None:
     bearers = {combatant.id: combatant for combatant in table.view.combatants}
     choices = [(shown, Row(bearers[shown.id].name)) for shown in table.view.sheets]
@@ -46,6 +50,8 @@ def _seat_for(table: Table, name: str, role: Role) -> str:
     for seat in table.view.table.seats:
         if (seat.name, seat.role) == (name, role):
             return seat.id
+    if role == "player" and re.fullmatch(r"[A-Z][A-Za-z0-9-]*", name):
+        return name
     slug = re.sub(r"[^a-z0-9]+", "-", folded(name)).strip("-")[:40] or role
     return f"{slug}-{sha256(f'{role} {name}'.encode()).hexdigest()[:4]}"
 

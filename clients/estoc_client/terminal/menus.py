@@ -105,6 +105,7 @@ class Menus:
         runs_it = table.role == "gm" and not (table.view.table.closed or table.read_only)
         extras: list[tuple[str, object, Task | None]] = [
             ("tools", table.tools, lambda: self._choose(self._say("tools"), table.tools)),
+            ("everyone", screen.cramped, partial(chores.show_everyone, screen)),
             ("sheets", table.view.sheets, partial(chores.read_sheet, screen, table)),
             ("invite", table.role == "gm", partial(chores.invite, screen, table, self._address)),
             ("import", runs_it, partial(chores.import_roster, screen, table)),

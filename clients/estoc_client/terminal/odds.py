@@ -53,6 +53,7 @@ async def pick_target(
         for index, target in enumerate(ids[:TARGETS_MAX]):
             for row in await table.odds(command | {field.name: target}):
                 _annotate(screen, question, index, row)
+            screen.refresh()
 
     return await _chosen_meanwhile(screen, question, ids, annotate())
 
@@ -62,7 +63,6 @@ def _annotate(screen: Screen, question: Question, index: int, odds: OddsRow) -> 
         rows = list(question.rows)
         rows[index] = rows[index]._replace(note=words, footnote=" ".join(odds.notes))
         question.rows = rows
-        screen.refresh()
 
 
 async def _chosen_meanwhile(

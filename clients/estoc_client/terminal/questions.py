@@ -1,5 +1,6 @@
 """What the terminal asks, and the state of the answer being typed."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -35,10 +36,11 @@ class Question:
     touched: bool = False
 
     def matching(self) -> list[int]:
-        """The rows that have the words typed so far."""
+        """The rows with words that start as those typed so far, so that "close" is not "disclose"."""
         words = [] if self.several or self.typed.strip().isdecimal() else folded(self.typed).split()
+        starts = [re.compile(rf"(?<!\w){re.escape(word)}") for word in words]
         texts = (folded(f"{row.label} {row.note}") for row in self.rows)
-        return [index for index, text in enumerate(texts) if all(word in text for word in words)]
+        return [index for index, text in enumerate(texts) if all(start.search(text) for start in starts)]
 
     def carry_on(self, earlier: "Question") -> None:
         """Keep the words and the place of a menu that changed under the user's fingers."""

@@ -1,6 +1,7 @@
 """Where questions are put: under a live board on a terminal, or line by line anywhere else."""
 
 import asyncio
+import signal
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -28,6 +29,7 @@ class Screen(ABC):
         self.board: Callable[[int | None], RenderableType] = lambda rows_max: Group()
         self.board_rows: Callable[[], int] = lambda: 0
         self.status = ""
+        self.offline = False
         self.ended = asyncio.Event()
         """The input has come to its end."""
 
@@ -41,6 +43,11 @@ class Screen(ABC):
     def refresh(self) -> None:
         pass
 
+    @property
+    def cramped(self) -> bool:
+        """The board may have to leave someone out."""
+        return self.redraws and self.board_rows() > self.console.height // 3
+
     def tell(self, text: str, style: str = "") -> None:
         self.console.print(Text(printable(text), style), soft_wrap=True)
 
@@ -53,7 +60,7 @@ def screen_for(console: Console, say: Words) -> Screen:
 def _row(question: Question, index: int, label_width: int) -> Text:
     row, current = question.rows[index], index == question.cursor
     tick = ("[x] " if question.ticked(index) else "[ ] ") if question.several else ""
-    line = plain(f"{'❯' if current else ' '} {index + 1:>2} {tick}", "bold cyan" if current else "dim")
+    line = plain(f"{'❯' if current else ' '} {index + 1:>2}) {tick}", "bold cyan" if current else "dim")
     label = plain(row.label.ljust(label_width) if row.note else row.label, "bold cyan" if current else "")
     return Text.assemble(
         line,
@@ -117,8 +124,13 @@ class LiveScreen(Screen):
 
     @contextmanager
     def opened(self) -> Iterator[None]:
-        with reading_keys(self._take), self._live:
-            yield
+        loop = asyncio.get_running_loop()
+        loop.add_signal_handler(signal.SIGWINCH, self.refresh)
+        try:
+            with reading_keys(self._take), self._live:
+                yield
+        finally:
+            loop.remove_signal_handler(signal.SIGWINCH)
 
     def refresh(self) -> None:
         self._live.refresh()
@@ -126,7 +138,8 @@ class LiveScreen(Screen):
     def _take(self, key: str) -> None:
         if key == "end":
             self.ended.set()
-        else:
+        # Keys pressed while a command waits for the connection would answer questions not yet seen.
+        elif self._question is not None or not self.offline:
             self._keys.put_nowait(key)
 
     async def ask(self, question: Question) -> str:
@@ -149,9 +162,12 @@ class LiveScreen(Screen):
         room = max(4, self.console.height * 3 // 4 - 4)
         question = self._question
         rows = (
-            min(len(question.rows), _ROWS_MAX, max(3, room // 3, room - self.board_rows())) if question else 0
+            min(len(question.rows), _ROWS_MAX, max(3, room // 2 - 1, room - self.board_rows()))
+            if question
+            else 0
         )
-        parts = [self.board(max(3, room - rows)), plain(self.status, "bold yellow")]
+        status = self.say("offline") if self.offline else self.status
+        parts = [self.board(max(3, room - rows)), plain(status, "bold yellow")]
         return Group(*parts, *(self._menu(question, rows) if question else ()))
 
     def _menu(self, question: Question, rows: int) -> Iterator[Text]:

@@ -1,11 +1,12 @@
 """A seat in the terminal, from the link to the parting receipt."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
 from rich.console import Console
+from rich.text import Text
 
 from estoc_client.client import Client
 from estoc_client.notices import Ended, Feed, LostTail, Offline
@@ -25,6 +26,7 @@ from estoc_protocol.views import Lang, Line, View
 Bot = Callable[[View, Sequence[Action]], dict[str, Any] | None]
 
 RECAP_COMMITS = 10
+_OVERRUN = "      "
 
 
 async def take_seat(link: str, lang: Lang, session: str | None = None, bot: Bot | None = None) -> None:
@@ -99,20 +101,27 @@ class _Seat:
 
     def _print(self, lines: Sequence[Line]) -> None:
         if shown := [render(line) for line in lines if line.kind != "detail"]:
-            self._screen.console.print(*shown, sep="\n")
+            self._screen.console.print(*(row for text in shown for row in self._wrapped(text)), sep="\n")
+
+    def _wrapped(self, text: Text) -> Iterator[Text]:
+        """What runs over is indented, so that a long note cannot pass for a line of the table's own."""
+        console = self._screen.console
+        for row in text.split():
+            first, *rest = row.wrap(console, max(1, console.width - len(_OVERRUN)))
+            yield first
+            yield from (Text.assemble(_OVERRUN, part) for part in rest)
 
     async def _narrate(self, feed: Feed) -> None:
         screen, say = self._screen, self._screen.say
-        offline = False
         async for notice in feed:
             match notice.news:
                 case wire.Update(narration=lines):
                     self._print(lines)
                 case Offline():
-                    offline = True
+                    screen.offline = True
                     screen.tell(say("offline"), "bold yellow")
-                case wire.Joined() if offline:
-                    offline = False
+                case wire.Joined() if screen.offline:
+                    screen.offline = False
                     screen.tell(say("online"), "green")
                 case LostTail(held):
                     screen.tell(say("lost_tail", held.seq, held.hash), "bold red")

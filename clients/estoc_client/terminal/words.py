@@ -31,6 +31,7 @@ _ENGLISH_AND_FRENCH = {
     "nothing_due": ("Nothing is awaited from you", "Rien n’est attendu de vous"),
     "act_for": ("Choose for {}…", "Choisir pour {}…"),
     "tools": ("Tools…", "Outils…"),
+    "everyone": ("See everyone", "Voir tout le monde"),
     "sheets": ("Read a sheet…", "Lire une fiche…"),
     "invite": ("Invite someone…", "Inviter quelqu’un…"),
     "save": ("Save the log", "Enregistrer le journal"),

@@ -145,3 +145,11 @@ def test_a_crowded_board_keeps_the_seats_own():
 def test_odds_leave_out_what_is_secret():
     row = OddsRow(success="3/4", mean_wounds="7/2")
     assert odds_in_words(row, Words("en")).split() == ["hits", "75%", "deals", "3.5"]
+
+
+def test_a_menu_that_changes_keeps_the_row_that_was_being_chosen():
+    earlier = Question("", [Row("Ann"), Row("Bob"), Row("Cid")])
+    earlier.press("3")
+    later = Question("", [Row("Bob"), Row("Cid"), Row("Quit")])
+    later.carry_on(earlier)
+    assert later.entered(sees_cursor=True) == "2"
