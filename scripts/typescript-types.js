@@ -11,8 +11,15 @@ const OPTIONS = {
   style: { printWidth: 110, bracketSpacing: true, trailingComma: "all" },
 };
 
-/** The generator would read an open object as empty, and spell a bounded list out as tuples. */
+const TYPING = ["type", "$ref", "anyOf", "allOf", "enum", "const"];
+
+/** The generator mistypes a free value, an open object and a bounded list. */
 function loosened(key, schema) {
+  if (schema?.type === "object") {
+    for (const field of Object.values(schema.properties ?? {})) {
+      if (!TYPING.some((keyword) => keyword in field)) field.tsType = "unknown";
+    }
+  }
   if (schema?.type === "object" && !schema.properties) schema.additionalProperties ??= true;
   if (schema?.type === "array" && !Array.isArray(schema.items)) {
     delete schema.minItems;

@@ -500,9 +500,7 @@ export interface SheetView {
   /**
    * The sheet itself, which fits the ruleset's `sheet_schema`.
    */
-  data: {
-    [k: string]: unknown;
-  };
+  data: unknown;
   /**
    * `(label, value)` as they stand, effects included.
    */
@@ -564,9 +562,7 @@ export interface Field {
   options?: Option[];
   among?: string[] | null;
   rest?: string | null;
-  default?: {
-    [k: string]: unknown;
-  };
+  default?: unknown;
   optional?: boolean;
 }
 /**
