@@ -2,9 +2,15 @@
 
 import asyncio
 import base64
+from random import Random
 
 import pytest
+from msgspec import convert
 
+from estoc_protocol.actions import Action
+from estoc_protocol.views import View
+from estoc_rules.table import bots
+from estoc_rules.table.registry import engine_for, ruleset_names
 from tests.server.peers import Party, start_duel
 
 
@@ -90,3 +96,25 @@ async def test_scripted_dice_come_first(serve):
     async with Party(await serve(scripted_face=lambda sides: faces.pop(0) if faces else None)) as party:
         (rolled,) = (await party.admin.play("roll", expression="2d6"))["events"]
         assert [die["face"] for die in rolled["dice"]] == [6, 1]
+
+
+@pytest.mark.parametrize("ruleset", ruleset_names())
+async def test_a_gm_alone_plays_against_bots(party, ruleset, capsys):
+    stock = next(iter(engine_for(ruleset).rules.stock))
+    party.session = (await party.admin.get("create", ruleset=ruleset))["session"]
+    gm, random = await party.join("gm"), Random(1)
+    entries = [{"id": "red", "side": "red"}, {"id": "blue", "side": "blue"}, {"side": "blue", "owner": "bot"}]
+    await gm.play("add", entries=[entry | {"stock": stock} for entry in entries])
+    await gm.play("hand_over", who="blue", owner="bot")
+    await gm.play("start_fight")
+    while (now := await gm.get("seek"))["view"]["turn"]["phase"] != "idle":
+        view = convert(now["view"], View)
+        actions = [action for action in convert(gm.actions, list[Action]) if action.who == "red"]
+        if view.turn.round > 2:
+            await gm.ask("command", command={"type": "end_fight"})
+        elif move := bots.choose(view, actions, random):
+            await gm.ask("command", command=move)
+        else:
+            await gm.reaches(now["seq"] + 1)
+    assert "bot" in {commit["seat"] for commit in await gm.commits()}
+    assert "internal error" not in "".join(capsys.readouterr())

@@ -17,20 +17,19 @@ from estoc_rules.table.feed import Change
 from estoc_rules.table.lifecycle import Reseed
 from estoc_rules.table.state import SERVER, Game
 from estoc_rules.table.undo import Rewind
-from estoc_server.journal import as_refusal, log
+from estoc_server.journal import as_refusal
 from estoc_server.sessions.attendance import Attendance
-from estoc_server.sessions.audience import Audience
 from estoc_server.sessions.autoplay import PASSING, RETRY_SECONDS, Autoplay
 from estoc_server.sessions.budget import Budget
-from estoc_server.sessions.catalog import read_summary, summary_of
+from estoc_server.sessions.catalog import summary_of
 from estoc_server.sessions.founding import SALT_BYTES, entry_of, now_ms
 from estoc_server.sessions.orders import Answer, Order
+from estoc_server.sessions.replica import Replica
 from estoc_server.sessions.shared import Shared
-from estoc_server.sessions.stored import LostTail, Point, StoredLog, command_key, history_changed
+from estoc_server.sessions.stored import Point, StoredLog, command_key, history_changed
 from estoc_server.sessions.turns import Turns
-from estoc_server.sessions.vault import vault_for
 from estoc_server.stores import interface, refusals
-from estoc_server.stores.interface import Appended, Head, KeyUsed, Outcome
+from estoc_server.stores.interface import Appended, KeyUsed, Outcome
 
 _ATTEMPTS_MAX = 50
 
@@ -41,57 +40,30 @@ class Attempt(NamedTuple):
     started: float
 
 
-class LiveSession:
+class LiveSession(Replica):
     def __init__(self, stored: StoredLog, shared: Shared) -> None:
-        self.log = stored
-        self.key = stored.key
-        self.engine = stored.engine
-        self.state = stored.engine.initial
-        self.hash = ""
-        self.read_only = False
-        self.ended: Refusal | None = None
-        self.audience = Audience(self.key.id)
+        super().__init__(stored, shared)
         self.attendance = Attendance(stored.store, self.key, self.audience, shared.tasks)
         self.autoplay = Autoplay(self.key.id, self.engine, self.audience, shared, self.submit)
         self.turns = Turns()
         self.users = 0
         self.last_used = monotonic()
-        self._store = stored.store
-        self._settings, self._metrics, self._tasks = shared.settings, shared.metrics, shared.tasks
-        self._vault = vault_for(shared.settings)
+        self._settings, self._tasks = shared.settings, shared.tasks
         self._budget = Budget(shared.metrics, shared.settings.limits.session_cpu_percent)
-        self._created_at = 0
         self._lost_hash: str | None = None
         """The head that the store has lost, until a new seed has been taken."""
         self._waking = False
 
-    @property
-    def seq(self) -> int:
-        return self.state.session.seq
-
     async def load(self) -> None:
-        """Start from the store's head."""
-        listing = await self._store.describe(self.key)
-        created_at = read_summary(listing.summary).created_at if listing else None
-        # A session that was deleted and made again under its external id is another session.
-        if listing is None or created_at is None or (self.hash and created_at != self._created_at):
-            raise self.end(refusals.no_session(self.key))
-        point = await self.log.state_at(listing.head.seq)
-        if not await self._store.confirm(self.key, Head(listing.head.seq, point.hash)):
-            raise history_changed()
-        self._created_at, self.read_only = created_at, listing.read_only
+        await super().load()
         if self.read_only:
             self.autoplay.stop()
         else:
-            await self._vault.fetch(self._store, self.key, point.state.session)
-        self.state, self.hash = point
-        self.autoplay.start(self.state)
+            self.autoplay.start(self.state)
 
     def end(self, reason: Refusal) -> Refusal:
-        self.ended = reason
         self.autoplay.stop()
-        self.audience.cut_all(reason)
-        return reason
+        return super().end(reason)
 
     def submit(self, order: Order, answer: Answer) -> None:
         if len(self.turns.waiting) >= self._settings.limits.queue_max:
@@ -165,12 +137,7 @@ class LiveSession:
         return None if answered else change
 
     def _advance(self, change: Change, order: Order | None = None) -> bool:
-        self.state, self.hash = change.after, change.commit.hash
-        if change.after.session.seats is not change.before.session.seats:
-            self.audience.cut_removed(change.after.session)
-        answered = (
-            self.audience.tell(change, order.follower, order.id) if order else self.audience.tell(change)
-        )
+        answered = super()._advance(change, order)
         self.autoplay.follow(change)
         return answered
 
@@ -192,7 +159,7 @@ class LiveSession:
                 # The refusal may come from a state that is behind, or from this very command's first try.
                 decided_on = self.hash
                 seq = await self._store.find(self.key, command_key(order.seat, order.id))
-                await self.catch_up()
+                await self._catch_up()
                 if seq is not None:
                     return await self._first_answer(order, seq)
                 if self.hash == decided_on:
@@ -205,7 +172,7 @@ class LiveSession:
                 raise
             if isinstance(outcome, Appended):
                 return self._accept(order, attempt)
-            await self.catch_up()
+            await self._catch_up()
             if isinstance(outcome, KeyUsed):
                 return await self._first_answer(order, outcome.seq)
         raise Refusal("unavailable", "other nodes keep writing to this session first: try again")
@@ -229,25 +196,10 @@ class LiveSession:
             raise Refusal("conflict", f"this id was used for another command, in commit {seq}", "id")
         return change
 
-    async def catch_up(self) -> None:
-        """Follow the store to its head. The caller holds the turn."""
-        if self.ended:
-            raise self.ended
-        try:
-            async for change in self.log.changes_since(Point(self.state, self.hash)):
-                if change.after.session.sealed is not change.before.session.sealed:
-                    await self._vault.fetch(self._store, self.key, change.after.session)
-                self._advance(change)
-        except LostTail:
-            await self._start_over()
-
     async def _start_over(self) -> None:
-        lost_seq, lost_hash = self.seq, self.hash
-        await self.load()
+        lost_hash = self.hash
+        await super()._start_over()
         self._lost_hash = lost_hash
-        self._metrics.lost_tails += 1
-        log.error("the store has lost commits", session=self.key.id, had=lost_seq, head=self.seq)
-        self.audience.cut_all(Refusal("stale", f"the store has lost commit {lost_seq}: join again"))
         self.wake("log")
 
     async def _reseed(self, lost_hash: str) -> None:
@@ -264,7 +216,7 @@ class LiveSession:
 
     async def refresh(self) -> None:
         async with self.turns.held():
-            await self.catch_up()
+            await self._catch_up()
             if self._lost_hash:
                 await self._reseed(self._lost_hash)
 

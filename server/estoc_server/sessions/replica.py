@@ -1,0 +1,79 @@
+"""A node's copy of a session: it follows the store, and tells its audience of each commit."""
+
+from estoc_protocol.errors import Refusal
+from estoc_rules.table.feed import Change
+from estoc_server.journal import log
+from estoc_server.sessions.audience import Audience
+from estoc_server.sessions.catalog import read_summary
+from estoc_server.sessions.orders import Order
+from estoc_server.sessions.shared import Shared
+from estoc_server.sessions.stored import LostTail, Point, StoredLog, history_changed
+from estoc_server.sessions.vault import vault_for
+from estoc_server.stores.interface import Head
+from estoc_server.stores.refusals import no_session
+
+
+class Replica:
+    def __init__(self, stored: StoredLog, shared: Shared) -> None:
+        self.log = stored
+        self.key = stored.key
+        self.engine = stored.engine
+        self.state = stored.engine.initial
+        self.hash = ""
+        self.read_only = False
+        self.ended: Refusal | None = None
+        self.audience = Audience(self.key.id)
+        self._store = stored.store
+        self._metrics = shared.metrics
+        self._vault = vault_for(shared.settings)
+        self._created_at = 0
+
+    @property
+    def seq(self) -> int:
+        return self.state.session.seq
+
+    async def load(self) -> None:
+        """Start from the store's head."""
+        listing = await self._store.describe(self.key)
+        created_at = read_summary(listing.summary).created_at if listing else None
+        # A session that was deleted and made again under its external id is another session.
+        if listing is None or created_at is None or (self.hash and created_at != self._created_at):
+            raise self.end(no_session(self.key))
+        point = await self.log.state_at(listing.head.seq)
+        if not await self._store.confirm(self.key, Head(listing.head.seq, point.hash)):
+            raise history_changed()
+        self._created_at, self.read_only = created_at, listing.read_only
+        if not self.read_only:
+            await self._vault.fetch(self._store, self.key, point.state.session)
+        self.state, self.hash = point
+
+    def end(self, reason: Refusal) -> Refusal:
+        self.ended = reason
+        self.audience.cut_all(reason)
+        return reason
+
+    def _advance(self, change: Change, order: Order | None = None) -> bool:
+        """True if the order's sender was in the audience, and so has its answer."""
+        self.state, self.hash = change.after, change.commit.hash
+        if change.after.session.seats is not change.before.session.seats:
+            self.audience.cut_removed(change.after.session)
+        return self.audience.tell(change, order.follower, order.id) if order else self.audience.tell(change)
+
+    async def _catch_up(self) -> None:
+        """Follow the store to its head. Nothing else may advance the session meanwhile."""
+        if self.ended:
+            raise self.ended
+        try:
+            async for change in self.log.changes_since(Point(self.state, self.hash)):
+                if change.after.session.sealed is not change.before.session.sealed:
+                    await self._vault.fetch(self._store, self.key, change.after.session)
+                self._advance(change)
+        except LostTail:
+            await self._start_over()
+
+    async def _start_over(self) -> None:
+        lost_seq = self.seq
+        await self.load()
+        self._metrics.lost_tails += 1
+        log.error("the store has lost commits", session=self.key.id, had=lost_seq, head=self.seq)
+        self.audience.cut_all(Refusal("stale", f"the store has lost commit {lost_seq}: join again"))
