@@ -77,6 +77,15 @@ class Arena(LocalTable):
     def lost(self, who):
         return self[who].sheet.B - self[who].gauges["wounds"]
 
+    def spent(self, who="w"):
+        return self[who].sheet.pm - self[who].gauges["pm"]
+
+    def rounds_left(self, who=None):
+        """Of the first effect on a combatant, or of the first zone, counting the round that has begun."""
+        view = self.view()
+        effects = next(c.effects for c in view.combatants if c.id == who) if who else view.zones
+        return effects[0].rounds_left
+
     def states_of(self, who):
         shown = next(combatant for combatant in self.view().combatants if combatant.id == who)
         return {state.name for state in shown.states}
@@ -87,3 +96,23 @@ class Arena(LocalTable):
 
 def melee(target, offensive=1, **more):
     return {"type": "melee", "target": target, "offensive": offensive, **more}
+
+
+def wizard(college, level=4, **described):
+    return hero(college=college, level=level, pm=200, FM=60) | described
+
+
+def cast(spell, target=None, **more):
+    return {"type": "cast", "spell": spell, **({"target": target} if target else {}), **more}
+
+
+def duel(college, level=4, w=None, others=None, **target):
+    """A wizard `w` against `b`, at a table where spells go off at once."""
+    return Arena(
+        {"instant_spells": True}, w=wizard(college, level, **w or {}), b=foe(**target), **others or {}
+    )
+
+
+BODY = 60
+"""A d100 that puts a blow on the body."""
+MISS = 90

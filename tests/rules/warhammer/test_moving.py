@@ -1,0 +1,77 @@
+import pytest
+
+from tests.rules.warhammer.arena import BODY, MISS, Arena, cast, duel, foe, hero, melee
+
+
+@pytest.mark.parametrize(("pace", "metres"), [("cautious", 8), ("standard", 16), ("run", 64)])
+def test_a_move_goes_as_far_as_its_pace_allows(pace, metres):
+    arena = Arena(a=hero(at=(0, 0)), b=foe(at=(100, 0)))
+    arena.round(a={"type": "move", "toward": "b", "pace": pace})
+    assert arena["a"].position.x == metres * 100
+
+
+def test_a_useless_leg_halves_the_move():
+    arena = Arena(a=hero(at=(0, 0)), b=foe())
+    arena.lay("a", "useless_left_leg")
+    arena.round(a={"type": "move", "to": {"x": 0, "y": 5000}})
+    assert arena["a"].position.y == 800
+
+
+def engaged(**runner):
+    arena = Arena(a=hero(skills=["esquive"], **runner), ally=hero(), b=foe(), c=foe())
+    arena.round(MISS, MISS, b=melee("a"), c=melee("a"))
+    return arena
+
+
+def test_leaving_gives_each_engaged_foe_a_free_blow():
+    arena = engaged()
+    arena.round(20, 1, 20, 2, a={"type": "move"})
+    assert (arena.lost("a"), arena.states_of("a"), arena.states_of("b")) == (2 + 3, set(), set())
+
+
+@pytest.mark.parametrize(("dice", "out"), [([MISS, MISS], "fled"), ([20, 3, 1], "unconscious")])
+def test_one_who_flees_gets_away_unless_cut_down(dice, out):
+    arena = engaged(B=3)
+    arena.round(*dice, a={"type": "flee"})
+    assert arena["a"].out == out
+
+
+def test_off_the_map_going_toward_someone_enters_their_zone():
+    arena = duel("flamboyant", others={"ally": hero()})
+    arena.round(3, 3, 3, w=cast("cercle_de_feu", "b", amount=6))
+    arena.round(BODY, 1, 1, 1, ally={"type": "move", "toward": "b"})
+    assert arena.damage() == [3 + 6]
+    arena.send({"type": "set_zone", "zone": arena.game.zones[0].id, "at_edge": ["b"]}, dice=())
+    arena.round(BODY, 2, 2)
+    assert (arena["ally"].effects, arena.damage()) == ((), [4])
+
+
+def ringed(college, spell):
+    arena = duel(college, w={"at": (0, 0)}, others={"ally": hero(at=(14, 0), B=50)}, at=(20, 0))
+    arena.round(3, 3, 3, w=cast(spell, "b", amount=6))
+    return arena
+
+
+THROUGH = {"type": "move", "to": {"x": 2600, "y": 0}}
+
+
+def test_running_through_a_ring_of_fire_crosses_it_twice():
+    arena = ringed("flamboyant", "cercle_de_feu")
+    arena.round(*[BODY, 1, 1, 1] * 2, ally=THROUGH)
+    assert (arena.damage(), arena["ally"].effects) == ([9, 9], ())
+
+
+@pytest.mark.parametrize(("states", "x"), [((), 1400), (("flying",), 2600)])
+def test_a_wall_stops_all_but_a_flyer(states, x):
+    arena = ringed("glace", "enceinte_de_glace")
+    arena.lay("ally", *states)
+    arena.round(ally=THROUGH)
+    assert arena["ally"].position.x == x
+
+
+def test_a_zone_of_concentration_follows_its_caster_and_takes_in_a_token_that_is_placed():
+    arena = duel("dore", 3, w={"at": (0, 0)}, others={"ally": hero(at=(50, 0))})
+    arena.round(w=cast("aura_de_victoire"))
+    arena.send({"type": "place", "moves": [{"who": "w", "position": {"x": 4000, "y": 0}}]})
+    arena.round(w={"type": "keep_casting"})
+    assert arena.stat("ally", "CC") == 80
