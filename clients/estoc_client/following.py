@@ -1,6 +1,7 @@
 """Follows all of a tenant's tables, and misses nothing after any downtime."""
 
 import asyncio
+import logging
 from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing
 
@@ -14,6 +15,9 @@ from estoc_protocol.views import Role
 
 BACKLOG_MAX = 1000
 """With more notices than this unread, no other table is joined."""
+JOINS_MAX = 16
+
+_log = logging.getLogger("estoc_client")
 
 
 async def follow_all(
@@ -51,41 +55,63 @@ class _Follower:
         self._receipts = receipts
         self._role = role
         self._read = asyncio.Event()
+        self._joining: set[str] = set()
+        self._places = asyncio.Semaphore(JOINS_MAX)
 
     async def join_each(self) -> None:
         try:
-            async with aclosing(self._client.announcements()) as announcements:
+            async with aclosing(self._client.announcements()) as announcements, asyncio.TaskGroup() as joins:
                 async for info in announcements:
                     while self.feed.unread > BACKLOG_MAX:
                         self._read.clear()
                         await self._read.wait()
-                    await self._join(info)
-        except Refusal:
+                    if self._is_wanted(info):
+                        await self._places.acquire()
+                        self._joining.add(info.session)
+                        joins.create_task(self._join(info))
+        except ExceptionGroup as errors:
             for table in list(self.tables.values()):
                 await table.leave()
-            raise
+            raise errors.exceptions[0] from None
 
     async def has_read(self, notice: Notice) -> None:
-        """Let go of a closed session, or years of them would fill the connection."""
         self._read.set()
-        table = self.tables.get(notice.session)
-        if table and (table.ended or (table.view.table.closed and table.live)):
+        if table := self.tables.get(notice.session):
+            await self._let_go_if_over(table)
+
+    async def _let_go_if_over(self, table: Table) -> None:
+        """Or years of closed sessions would fill the connection."""
+        if table.ended or (table.view.table.closed and table.live):
             self._receipts[table.id] = table.receipt
             await self.tables.pop(table.id).leave()
 
+    def _is_wanted(self, info: wire.SessionInfo) -> bool:
+        if info.session in self.tables or info.session in self._joining:
+            return False
+        return not (info.closed and info.seq == self._last_read(info).seq)
+
+    def _last_read(self, info: wire.SessionInfo) -> wire.Receipt:
+        before_the_first = wire.Receipt(0, hash_of(Header(FORMAT, info.session, info.ruleset)))
+        return self._receipts.get(info.session, before_the_first)
+
     async def _join(self, info: wire.SessionInfo) -> None:
-        start = wire.Receipt(0, hash_of(Header(FORMAT, info.session, info.ruleset)))
-        after = self._receipts.get(info.session, start)
-        if info.session in self.tables or (info.closed and info.seq == after.seq):
-            return
-        while True:
-            try:
-                table = await self._client.join(info.session, after=after, feed=self.feed, role=self._role)
-            except Refusal as refusal:
-                if refusal.code in ("not_found", "closed"):
+        session, after = info.session, self._last_read(info)
+        try:
+            while True:
+                try:
+                    table = await self._client.join(session, after=after, feed=self.feed, role=self._role)
+                    self.tables[session] = table
+                    await self._let_go_if_over(table)
                     return
-                if refusal.code != "unavailable":
-                    raise
-            else:
-                self.tables[info.session] = table
-                return
+                except Refusal as refusal:
+                    if refusal.code != "unavailable":
+                        raise
+        except Refusal as refusal:
+            if refusal.code == "conflict":
+                raise
+            # One broken session must not stop the others.
+            if refusal.code not in ("not_found", "closed"):
+                _log.warning("session %s cannot be followed: %s", session, refusal)
+        finally:
+            self._joining.discard(session)
+            self._places.release()

@@ -81,9 +81,7 @@ class _Show:
         self._console.print("", Rule(style="bright_black"))
         if out is not None:
             out.write_bytes(log)
-        self._line(
-            "Export", f"{receipt.seq} commits" + (f", in {out}" if out else " (--out FILE keeps them)")
-        )
+        self._line("Export", f"{receipt.seq} commits" + (f", in {out}" if out else ""))
         replayed = (await asyncio.to_thread(replay_lines, log.splitlines())).view(self._lang)
         same = json.decode(json.encode(replayed), type=View) == gm.view
         self._line("Replay", f"{'equals' if same else 'differs from'} the GM's last live view", same)

@@ -49,7 +49,7 @@ def test_it_follows_every_table(estoc):
         for text in "ab":
             client.session(client.create("d10").session).send(note(text))
         noted = (text for notice in client.follow_all() for text in notes_in([notice]))
-        assert list(islice(noted, 2)) == ["a", "b"]
+        assert sorted(islice(noted, 2)) == ["a", "b"]
 
 
 FORKING = """

@@ -3,6 +3,7 @@
 from contextlib import aclosing
 
 from estoc_client import Client, Ended, follow_all
+from estoc_client.following import JOINS_MAX
 from tests.clients.python.tables import ORC, node, note, notes_in, read_until
 from tests.support.redis import free_port
 
@@ -35,7 +36,7 @@ async def test_old_and_new_sessions_are_read_and_receipts_carry_on_after_downtim
         async with Client(estoc.url, estoc.admin_token) as client:
             async with aclosing(follow_all(client, receipts)) as notices:
                 read = await read_notes(notices, 4)
-            assert notes_in(read) == ["a2", "b2", "c1", "c2"]
+            assert sorted(notes_in(read), key=lambda text: text[0]) == ["a2", "b2", "c1", "c2"]
 
 
 async def test_a_session_made_while_the_connection_was_down_is_not_missed(tmp_path):
@@ -64,3 +65,16 @@ async def test_without_secrets_it_sees_what_a_spectator_does_and_lets_go_of_a_cl
             read = await read_until(notices, lambda read: read[-1].news == Ended())
         assert notes_in(read) == ["seen"]
         assert "Lurker" not in repr(read)
+
+
+async def test_more_sessions_than_are_joined_at_once_are_read_past_one_that_is_refused(estoc, caplog):
+    async with Client(estoc.url, estoc.admin_token) as client:
+        broken = await session_with(client, "unread")
+        async with Client(estoc.url, await broken.invite("other", "gm")) as other:
+            await (await other.join()).send({"type": "remove_seat", "seat": "gm"})
+        for number in range(JOINS_MAX + 4):
+            await session_with(client, number)
+        async with aclosing(follow_all(client)) as notices:
+            read = await read_notes(notices, JOINS_MAX + 4)
+    assert sorted(map(int, notes_in(read))) == list(range(JOINS_MAX + 4))
+    assert f"session {broken.id} cannot be followed" in caplog.text
