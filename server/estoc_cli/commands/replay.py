@@ -29,7 +29,7 @@ _SEQ_WIDTH = 5
     help="Write one page that plays the fight in a browser, offline.",
 )
 @click.option(
-    "--as", "viewer", metavar="gm|spectator|SEAT", help="Whose secrets the page holds.  [default: gm]"
+    "--as", "viewer", metavar="gm|spectator|SEAT", help="Whose secrets the page holds.  [default: spectator]"
 )
 def command(
     file: Path,
@@ -53,7 +53,7 @@ def command(
             raise click.UsageError("--html would overwrite the log.")
         from estoc_cli.offline import write_replay  # It loads the web table, which the rest can do without.
 
-        write_replay(file, html, viewer or "gm", lang)
+        write_replay(file, html, viewer or "spectator", lang)
     elif viewer is not None:
         raise click.UsageError("--as goes with --html.")
     elif as_json:

@@ -157,12 +157,17 @@ class Tally(Reader):
                 who,
                 shown[who].name if who in shown else self._names.get(who, label("someone")),
                 shown[who].side if who in shown else member.side,
-                *figures,
+                dealt,
+                taken,
+                attacks,
+                hits,
                 tuple(member.life),
             )
             for who, member in self._members.items()
-            for figures in [tuple(totals[who, name] for name in ("dealt", "taken", "attacks", "hits"))]
-            if any(figures) or totals[who, "present"]
+            for dealt, taken, attacks, hits in [
+                [totals[who, n] for n in ("dealt", "taken", "attacks", "hits")]
+            ]
+            if dealt or taken or attacks or totals[who, "present"]
         )
         luck = tuple(
             record.luck(seat or _GM, self._seat_names.get(seat or _GM) or label(seat or _GM), self._lang)

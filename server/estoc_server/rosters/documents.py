@@ -12,8 +12,9 @@ from estoc_protocol.errors import Refusal
 from estoc_protocol.log import NESTING_MAX
 
 VALUES_MAX = 300_000
-"""An alias counts for all that it repeats."""
+"""An alias counts for all that it repeats, and a long text for several."""
 
+_CHARACTERS_A_VALUE = 16
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _WORDS = {"true": True, "false": False} | dict.fromkeys(("", "~", "null", "Null", "NULL"))
 _INTEGER = re.compile(r"0|[+-]?[1-9][0-9]{0,15}")
@@ -32,7 +33,7 @@ class Pairs:
 
 def parse_json(text: str) -> Any:
     try:
-        value = json.loads(text, object_pairs_hook=Pairs)
+        value = json.loads(text, object_pairs_hook=_object)
     except RecursionError:
         raise ValueError(f"it is nested more than {NESTING_MAX} deep") from None
     level = [value]
@@ -41,6 +42,11 @@ def parse_json(text: str) -> Any:
     if level:
         raise ValueError(f"it is nested more than {NESTING_MAX} deep")
     return value
+
+
+def _object(items: list[tuple[str, Any]]) -> Pairs:
+    "".join(key for key, _ in items).encode()  # Refuses half of a character, which no message could quote.
+    return Pairs(items)
 
 
 def _children(value: Any) -> list[Any]:
@@ -85,7 +91,7 @@ class _Builder:
             self._spend(size, depth + height, line)
             return value
         self._deepest = 0
-        self._spend(1, depth, line)
+        self._spend(1 + len(getattr(event, "value", "")) // _CHARACTERS_A_VALUE, depth, line)
         if isinstance(event, yaml.ScalarEvent):
             value = event.value if event.style else _unquoted(event.value)
         else:

@@ -8,7 +8,7 @@ from estoc_protocol.text import folded
 from estoc_rules.table.records import COMBATANTS_MAX
 from estoc_rules.table.state import BOT
 from estoc_server.rosters.columns import Column, Columns
-from estoc_server.rosters.roster import Place, Roster
+from estoc_server.rosters.roster import FAULTS_MAX, Place, Roster, refusal_of
 from estoc_server.rosters.values import Values
 
 
@@ -25,6 +25,8 @@ class Draft:
 
     def fault(self, path: str, message: str) -> None:
         self.faults.append(Fault(path, message))
+        if len(self.faults) > FAULTS_MAX:
+            raise refusal_of("invalid", [self.roster().locate(fault) for fault in self.faults])
 
     def add(self, where: str, given: Iterable[tuple[str, Column, Any]], *, cells: bool) -> None:
         """One combatant, from each header with its column and value. A faulty value is left out."""
@@ -33,6 +35,7 @@ class Draft:
         path, read = f"entries[{len(self.entries)}]", self.values.read_cell if cells else self.values.read
         entry: dict[str, Any] = {}
         headers: dict[str, str] = {}
+        self.places[path] = Place(where, headers)
         for header, column, value in given:
             before = len(self.faults)
             if column.path in headers:
@@ -43,7 +46,6 @@ class Draft:
                 (entry.setdefault(column.group, {}) if column.group else entry)[column.key] = plain
         self._settle_names(entry)
         self.entries.append(entry)
-        self.places[path] = Place(where, headers)
 
     def _settle_names(self, entry: dict[str, Any]) -> None:
         if "side" in entry:  # "Orques" and "orques" must not fight each other.

@@ -11,7 +11,7 @@ from estoc_server.rosters.documents import parse_json
 
 NOTHING = ("-", "–", "—")
 
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[()\[\]{},;\n]')
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.?)*+(")?|[()\[\]{},;\n]')
 _NUMBERED = re.compile(r"(.*\S)\s([+\-−]?\d{1,9})", re.DOTALL)
 
 
@@ -33,6 +33,8 @@ def split(text: str) -> list[str]:
 def _cut(text: str) -> list[str]:
     items, depth, start = [], 0, 0
     for token in _TOKEN.finditer(text):
+        if token[0].startswith('"') and not token[1]:
+            raise ValueError("a quote is never closed")
         depth += (token[0] in "([{") - (token[0] in ")]}")
         if depth < 0:
             break

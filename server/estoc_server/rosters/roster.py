@@ -67,9 +67,8 @@ def fault_of(refusal: Refusal) -> Fault:
 
 
 def refusal_of(code: Code, faults: Sequence[Fault]) -> Refusal:
-    message = f"the file has {len(faults)} fault{'s' * (len(faults) > 1)}, and nothing of it is taken"
-    if len(faults) > FAULTS_MAX:
-        message += f"; here are the first {FAULTS_MAX}"
+    count = f"more than {FAULTS_MAX}" if len(faults) > FAULTS_MAX else len(faults)
+    message = f"the file has {count} fault{'s' * (len(faults) > 1)}, and nothing of it is taken"
     if code == "illegal_sheet":
         message += "; the GM can let illegal sheets in with `admit`"
     return Refusal(code, message, faults[0].path, tuple(faults[:FAULTS_MAX]))

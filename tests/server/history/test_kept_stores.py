@@ -71,7 +71,7 @@ def test_one_edited_commit_makes_the_store_tampered_and_is_named(tmp_path):
     file = data / SQLITE_FILE
     with closing(sqlite3.connect(file)) as database, database:
         database.execute(
-            "UPDATE commits SET line = CAST(replace(CAST(line AS TEXT), 'start_fight', 'start_feast') AS BLOB)"
+            "UPDATE commits SET line = CAST(replace(CAST(line AS TEXT), 'start_fight', 'feast') AS BLOB)"
             " WHERE line = (SELECT min(line) FROM commits WHERE CAST(line AS TEXT) LIKE '%start_fight%')"
         )
     result = audit("--store", f"sqlite://{file}")

@@ -63,9 +63,13 @@ def test_faults_have_their_line_in_yaml_and_their_rank_in_json():
             "nested more than 32",
         ),
         ('{"name": "\\ud800"}', "a.json", "half of a character"),
+        ("- &a " + "x" * 100_000 + "\n- [" + "*a," * 100 + "]", "a.yaml", "300000 values"),
+        ("[" + "1," * 100_000 + "1]", "a.json", "more than 1000 faults"),
+        ("name: Ann\nskills: x" + '"\\' * 100_000, "a.yaml", "a quote is never closed"),
+        ('{"name": "Ann", "CC\\ud800": "x"}', "a.json", "not JSON"),
         ("ruleset: d10\ncombatants: []", "a.yaml", "for the ruleset 'd10', not 'warhammer'"),
     ],
-    ids=range(9),
+    ids=range(13),
 )
 def test_an_unusable_document_says_why(text, name, cause):
     assert cause in str(refusal(text, name))
@@ -92,7 +96,7 @@ def test_a_game_from_another_package_has_files_too():
 def test_options_that_the_table_does_not_have_are_not_dropped_in_silence():
     content = b"options: {turn_by_turn: yes}\ncombatants: [{stock: orque}]"
     assert read_roster("a.yaml", content, "warhammer").options == {"turn_by_turn": True}
-    with pytest.raises(Refusal, match="options.turn_by_turn: this table has False"):
+    with pytest.raises(Refusal, match=r"options\.turn_by_turn: this table has False"):
         read_roster("a.yaml", content, "warhammer", LocalTable("warhammer").game)
 
 

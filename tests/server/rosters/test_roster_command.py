@@ -1,6 +1,7 @@
 """`estoc roster`, on files and against a real server."""
 
 import asyncio
+from itertools import pairwise
 
 import pytest
 from click.testing import CliRunner
@@ -21,7 +22,7 @@ def roster(*arguments):
 def test_a_template_says_the_same_through_every_format(game, tmp_path):
     files = [tmp_path / f"party.{suffix}" for suffix in ("xlsx", "yaml", "csv", "json")]
     assert roster("template", game, files[0], "--lang", "fr").exit_code == 0
-    for source, target in zip(files, files[1:], strict=False):
+    for source, target in pairwise(files):
         assert roster("convert", source, target, "--ruleset", game).exit_code == 0
     first, last = (roster("check", "--json", file) for file in (files[0], files[-1]))
     assert (first.exit_code, first.stdout) == (0, last.stdout)
