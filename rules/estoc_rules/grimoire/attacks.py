@@ -12,8 +12,9 @@ from estoc_rules.grimoire.movement import close_in, within_reach
 from estoc_rules.grimoire.names import WEAPONS, read_item
 from estoc_rules.grimoire.powers import Release, bears
 from estoc_rules.grimoire.profiles import NATURAL, Arm, Routine, level_in, profile
-from estoc_rules.grimoire.sheet import Sheet, Small
+from estoc_rules.grimoire.sheet import Sheet
 from estoc_rules.grimoire.throws import roll_to_reach
+from estoc_rules.grimoire.vocabulary import Small
 from estoc_rules.table.effects import modifier_terms
 from estoc_rules.table.geometry import distance
 from estoc_rules.table.parts import Step

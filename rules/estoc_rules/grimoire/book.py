@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 
 from msgspec import toml, yaml
 
-from estoc_rules.grimoire.sheet import ClassName, Power, Size, State, Talent, Talents, WeaponKind
+from estoc_rules.grimoire.vocabulary import ClassName, Power, Size, State, Talent, Talents, WeaponKind
 from estoc_rules.table.records import Record
 
 PACKAGE = "estoc_rules.grimoire"

@@ -8,8 +8,8 @@ from estoc_rules.grimoire.figures import ability, reaction
 from estoc_rules.grimoire.harm import lay
 from estoc_rules.grimoire.legality import dice_faults
 from estoc_rules.grimoire.powers import Release
-from estoc_rules.grimoire.sheet import Ability, Power, Save, Shift
 from estoc_rules.grimoire.throws import roll_save, roll_to_reach, roll_under
+from estoc_rules.grimoire.vocabulary import Ability, Power, Save, Shift
 from estoc_rules.table.asides import Call
 from estoc_rules.table.parts import Step
 from estoc_rules.table.play import Play

@@ -9,7 +9,8 @@ from estoc_protocol.errors import Refusal
 from estoc_rules.grimoire.book import group_of, xp_for
 from estoc_rules.grimoire.care import Members
 from estoc_rules.grimoire.profiles import HP, MONSTER_DIE, constitution_hp, hp_gain, least_xp, profile
-from estoc_rules.grimoire.sheet import HP_MAX, LEVEL_MAX, XP_MAX, ClassName, Sheet
+from estoc_rules.grimoire.sheet import HP_MAX, XP_MAX, Sheet
+from estoc_rules.grimoire.vocabulary import LEVEL_MAX, ClassName
 from estoc_rules.table.gauges import set_gauge
 from estoc_rules.table.overrides import set_sheet
 from estoc_rules.table.parts import Command, Step

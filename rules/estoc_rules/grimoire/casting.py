@@ -12,7 +12,7 @@ from estoc_rules.grimoire.figures import caster_level, is_helpless, might, movem
 from estoc_rules.grimoire.movement import REACH_METRES, close_in
 from estoc_rules.grimoire.powers import Release, can_receive, in_range
 from estoc_rules.grimoire.profiles import power_named, profile, slot_gauge
-from estoc_rules.grimoire.sheet import TARGETS_MAX, Power
+from estoc_rules.grimoire.vocabulary import TARGETS_MAX, Power
 from estoc_rules.table.gauges import set_gauge, set_stance
 from estoc_rules.table.parts import Command
 from estoc_rules.table.play import Play

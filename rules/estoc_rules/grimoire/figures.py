@@ -2,7 +2,8 @@
 
 from estoc_rules.grimoire.book import BASE, CAREERS, SOURCE, band, group_of
 from estoc_rules.grimoire.profiles import Levels, level_in, profile
-from estoc_rules.grimoire.sheet import SAVES, Ability, Save, Sheet, Talent
+from estoc_rules.grimoire.sheet import Sheet
+from estoc_rules.grimoire.vocabulary import SAVES, Ability, Save, Talent
 from estoc_rules.table.effects import modified, modifier_terms
 from estoc_rules.table.records import Terms, named, total
 from estoc_rules.table.state import Combatant

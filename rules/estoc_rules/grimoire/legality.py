@@ -9,7 +9,8 @@ from estoc_rules.grimoire.figures import class_talent
 from estoc_rules.grimoire.names import ARMOURS, KNOWN_POWERS, RACES, UNDEAD, WEAPONS, read_item
 from estoc_rules.grimoire.powers import dice_at
 from estoc_rules.grimoire.profiles import hp_gain, least_xp, level_in, power_named, profile, slot_gauge
-from estoc_rules.grimoire.sheet import STATS, TALENTS, Power, Sheet
+from estoc_rules.grimoire.sheet import Sheet
+from estoc_rules.grimoire.vocabulary import STATS, TALENTS, Power
 from estoc_rules.table.effects import ROLL
 
 CLASSES_MAX = 3

@@ -13,8 +13,8 @@ from estoc_rules.grimoire.harm import is_dying
 from estoc_rules.grimoire.movement import Flee, Go, Pace, metres_at, pace_obstacle
 from estoc_rules.grimoire.powers import bears, is_immune
 from estoc_rules.grimoire.profiles import HP, Routine, profile
-from estoc_rules.grimoire.sheet import ABILITIES, CLASSES, SAVES, TALENTS, Power
 from estoc_rules.grimoire.turning import TurnUndead, turning_obstacle, undead_before
+from estoc_rules.grimoire.vocabulary import ABILITIES, CLASSES, SAVES, TALENTS, Power
 from estoc_rules.table.geometry import distance
 from estoc_rules.table.menu import Menu
 from estoc_rules.table.secrets import allies, foes

@@ -7,8 +7,8 @@ from estoc_rules.grimoire.figures import might
 from estoc_rules.grimoire.harm import drain, heal, kill, lay, rout, strike
 from estoc_rules.grimoire.names import RACES
 from estoc_rules.grimoire.profiles import main_race, profile
-from estoc_rules.grimoire.sheet import Power
 from estoc_rules.grimoire.throws import roll_save
+from estoc_rules.grimoire.vocabulary import Power
 from estoc_rules.table.gauges import set_out, set_stance
 from estoc_rules.table.geometry import distance
 from estoc_rules.table.parts import Step

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from estoc_protocol.text import folded
 from estoc_rules.grimoire.book import BASE, CAREERS, POWERS, SOURCE, Weapon, band, group_of, xp_for
 from estoc_rules.grimoire.names import ARMOURS, KNOWN_POWERS, RACES, UNDEAD, WEAPONS, Item, read_item
-from estoc_rules.grimoire.sheet import CLASSES, ClassName, Nature, Power, Sheet
+from estoc_rules.grimoire.sheet import Sheet
+from estoc_rules.grimoire.vocabulary import CLASSES, ClassName, Nature, Power
 from estoc_rules.table.gauges import Gauge
 
 HP = "hp"

@@ -25,8 +25,9 @@ from estoc_rules.grimoire import (
 from estoc_rules.grimoire.figures import is_helpless
 from estoc_rules.grimoire.initiative import roll_initiative
 from estoc_rules.grimoire.profiles import HP, TRADITIONS, profile, slot_gauge
-from estoc_rules.grimoire.sheet import STATES, STATS, Sheet, TableOptions
+from estoc_rules.grimoire.sheet import Sheet, TableOptions
 from estoc_rules.grimoire.summary import summary
+from estoc_rules.grimoire.vocabulary import STATES, STATS
 from estoc_rules.table.gauges import Gauge, set_out
 from estoc_rules.table.intents import Intent
 from estoc_rules.table.menu import Menu

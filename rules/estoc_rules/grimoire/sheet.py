@@ -1,96 +1,46 @@
-"""What users write: sheets, spells and special attacks, and the table's options."""
+"""What users write: sheets and the table's options."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from estoc_protocol.wire import Name
+from estoc_rules.grimoire.book import POWERS
+from estoc_rules.grimoire.names import ARMOURS, RACES, UNDEAD, WEAPONS
+from estoc_rules.grimoire.vocabulary import (
+    Level,
+    Nature,
+    Power,
+    Score,
+    Shift,
+    Size,
+    Small,
+    Talents,
+    WeaponKind,
+)
 from estoc_rules.table.records import Count, Record
-from estoc_rules.table.state import Modifier, Options
+from estoc_rules.table.state import Options
 
-LEVEL_MAX = 40
 HP_MAX = 1_000_000
 XP_MAX = 1_000_000_000
-TARGETS_MAX = 50
 
-ClassName = Literal[
-    "guerrier", "paladin", "rodeur", "clerc", "moine", "druide", "chaman",
-    "mage", "illusionniste", "voleur", "barde",
-]  # fmt: skip
-Ability = Literal["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"]
-Save = Literal["paralysis", "wands", "petrification", "breath", "spells"]
-Talent = Literal[
-    "pick_pockets", "open_locks", "find_traps", "move_silently", "hide",
-    "hear_noise", "climb", "read_languages",
-]  # fmt: skip
-Size = Literal["tiny", "small", "medium", "large", "huge", "gargantuan"]
-WeaponKind = Literal["edged", "piercing", "blunt"]
-Nature = Literal[
-    "fire", "cold", "lightning", "sleep", "charm", "hold", "fear", "poison", "disease", "death", "drain"
-]
-State = Literal[
-    "paralysed", "asleep", "stunned", "prone", "off_balance", "surprised", "invisible", "hasted", "slowed",
-    "higher_ground", "set_against_charge", "slippery", "deep_water", "waiting",
-    "encumbered", "hands_full", "diseased",
-]  # fmt: skip
+_SPELLS = [name for name, power in POWERS.items() if power.wizard_level or power.priest_level]
 
-CLASSES: tuple[ClassName, ...] = get_args(ClassName)
-ABILITIES: tuple[Ability, ...] = get_args(Ability)
-SAVES: tuple[Save, ...] = get_args(Save)
-TALENTS: tuple[Talent, ...] = get_args(Talent)
-STATES: tuple[State, ...] = get_args(State)
-STATS = ("to_hit", "damage", "armour_class", "saves", "initiative", "movement", "level", "youth", *ABILITIES)
-
-Level = Annotated[int, Meta(ge=0, le=LEVEL_MAX)]
-Score = Annotated[int, Meta(ge=1, le=25)]
-Shift = Annotated[int, Meta(ge=-100, le=100)]
-Small = Annotated[int, Meta(ge=0, le=1000)]
-Names = Annotated[tuple[Name, ...], Meta(max_length=64)]
+# A form offers the examples; other spellings, and a sheet's own powers, are accepted too.
+RaceName = Annotated[Name, Meta(examples=list(RACES.keys))]
+WeaponName = Annotated[Name, Meta(examples=list(WEAPONS.keys))]
+ArmourName = Annotated[Name, Meta(examples=list(ARMOURS.keys))]
+UndeadName = Annotated[Name, Meta(examples=list(UNDEAD.keys))]
+SpellName = Annotated[Name, Meta(examples=_SPELLS)]
+PowerName = Annotated[Name, Meta(examples=[name for name in POWERS if name not in _SPELLS])]
 Slots = Annotated[tuple[Annotated[int, Meta(ge=0, le=20)], ...], Meta(max_length=9)]
-
-
-class Power(Record, frozen=True, kw_only=True):
-    """A spell or a special attack."""
-
-    name: Name
-    wizard_level: Annotated[int, Meta(ge=0, le=9)] = 0
-    priest_level: Annotated[int, Meta(ge=0, le=9)] = 0
-    casting_time: Small = 0
-    range: Small = 20
-    """In metres. At 0, only its user."""
-    targets: Annotated[int, Meta(ge=1, le=TARGETS_MAX)] = 1
-    uses: Small = 0
-    """How often a fight, when it costs no slot. 0 is without limit."""
-    helps: bool = False
-    nature: Nature | None = None
-    spares: Name | None = None
-    """A race, with its sub-races."""
-    hit_dice_max: Level | None = None
-    save: Save | None = None
-    easier_by: Shift = 0
-    """Lowers the number to reach: the source's save "at -2" is 2 here."""
-    on_save: Literal["negate", "half"] = "negate"
-    damage: Name | None = None
-    heals: Name | None = None
-    per_levels: Level = 0
-    """The dice are rolled once for each so many levels begun, `times_max` times at most."""
-    times_max: Annotated[int, Meta(ge=1, le=20)] = 10
-    states: Annotated[tuple[State, ...], Meta(max_length=8)] = ()
-    modifiers: Annotated[tuple[Modifier, ...], Meta(max_length=8)] = ()
-    rounds: Name | None = None
-    rounds_per_level: Small = 0
-    lasting: bool = False
-    """The condition outlives the fight."""
-    drains: Literal["level", "strength", "youth"] | None = None
-    drain: Name = "1"
-    takes_out: Literal["dead", "petrified", "routed"] | None = None
 
 
 class NaturalAttack(Record, frozen=True):
     name: Name
     damage: Name | None = None
     kind: WeaponKind = "edged"
-    power: Name | None = None
+    power: PowerName | None = None
     """A special attack that comes with each hit."""
 
 
@@ -104,21 +54,10 @@ class SaveBonuses(Record, frozen=True):
     spells: Shift = 0
 
 
-class Talents(Record, frozen=True):
-    pick_pockets: Shift = 0
-    open_locks: Shift = 0
-    find_traps: Shift = 0
-    move_silently: Shift = 0
-    hide: Shift = 0
-    hear_noise: Shift = 0
-    climb: Shift = 0
-    read_languages: Shift = 0
-
-
 class Sheet(Record, frozen=True, kw_only=True, cache_hash=True):
     """A character has a level in one to three classes. A monster has hit dice."""
 
-    race: Name | None = None
+    race: RaceName | None = None
     alignment: Literal["good", "neutral", "evil"] = "neutral"
     size: Size = "medium"
 
@@ -147,12 +86,12 @@ class Sheet(Record, frozen=True, kw_only=True, cache_hash=True):
     wisdom: Score = 10
     charisma: Score = 10
 
-    weapons: Annotated[tuple[Name, ...], Meta(max_length=12)] = ()
-    specialisation: Name | None = None
-    armour: Name | None = None
+    weapons: Annotated[tuple[WeaponName, ...], Meta(max_length=12)] = ()
+    specialisation: WeaponName | None = None
+    armour: ArmourName | None = None
     shield: bool = False
     encumbered: bool = False
-    spells: Names = ()
+    spells: Annotated[tuple[SpellName, ...], Meta(max_length=64)] = ()
     wizard_slots: Slots = ()
     priest_slots: Slots = ()
     talents: Talents = Talents()
@@ -167,10 +106,10 @@ class Sheet(Record, frozen=True, kw_only=True, cache_hash=True):
     thac0: Shift | None = None
     movement: Small | None = None
     attacks: Annotated[tuple[NaturalAttack, ...], Meta(max_length=12)] = ()
-    powers: Names = ()
-    auras: Annotated[tuple[Name, ...], Meta(max_length=4)] = ()
+    powers: Annotated[tuple[PowerName, ...], Meta(max_length=64)] = ()
+    auras: Annotated[tuple[PowerName, ...], Meta(max_length=4)] = ()
     own_powers: Annotated[tuple[Power, ...], Meta(max_length=32)] = ()
-    undead: Name | None = None
+    undead: UndeadName | None = None
     """The row of the turning table that it is read on."""
     mindless: bool = False
     strikes_last: bool = False

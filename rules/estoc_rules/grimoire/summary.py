@@ -7,7 +7,8 @@ from estoc_rules.grimoire.attacks import blows_in_two_rounds, routine_label
 from estoc_rules.grimoire.book import xp_for
 from estoc_rules.grimoire.careers import experience
 from estoc_rules.grimoire.profiles import profile
-from estoc_rules.grimoire.sheet import ABILITIES, SAVES, TALENTS, Sheet
+from estoc_rules.grimoire.sheet import Sheet
+from estoc_rules.grimoire.vocabulary import ABILITIES, SAVES, TALENTS
 from estoc_rules.table.records import total
 from estoc_rules.table.state import Combatant
 from estoc_rules.table.wording import Voice

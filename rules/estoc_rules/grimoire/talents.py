@@ -2,8 +2,8 @@
 
 from estoc_protocol.errors import Refusal
 from estoc_rules.grimoire.figures import lore_terms, reaction, talent_terms
-from estoc_rules.grimoire.sheet import Shift, Talent
 from estoc_rules.grimoire.throws import roll_under
+from estoc_rules.grimoire.vocabulary import Shift, Talent
 from estoc_rules.table.asides import Call
 from estoc_rules.table.parts import Step
 from estoc_rules.table.play import Play

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from estoc_rules.grimoire.figures import negated, save_terms
-from estoc_rules.grimoire.sheet import Save
+from estoc_rules.grimoire.vocabulary import Save
 from estoc_rules.table.effects import take_roll_modifiers
 from estoc_rules.table.play import Play
 from estoc_rules.table.records import Terms, named, total

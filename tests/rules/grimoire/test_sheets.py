@@ -1,12 +1,16 @@
+import json
+import re
 from itertools import combinations
 
 import pytest
+from msgspec.json import schema
 
 from estoc_protocol.errors import Refusal
 from estoc_rules.grimoire import RULESET
 from estoc_rules.grimoire.legality import faults
 from estoc_rules.grimoire.names import RACES, UNDEAD
-from estoc_rules.grimoire.sheet import CLASSES, Sheet
+from estoc_rules.grimoire.sheet import Sheet
+from estoc_rules.grimoire.vocabulary import CLASSES
 from estoc_rules.table.rolls import Overridden
 from tests.rules.grimoire.scenes import FIGHTER, figures_of, table_of
 
@@ -119,3 +123,14 @@ def test_the_twelve_undead_are_stock_with_the_base_games_figures():
 
 def test_all_stock_is_legal():
     assert len(table_of(**{key: key for key in RULESET.stock}).game.roster) == len(RULESET.stock)
+
+
+def test_a_form_is_offered_the_known_names_and_has_a_label_for_everything():
+    records = schema(Sheet)["$defs"]
+    fields = records["Sheet"]["properties"]
+    assert "long_sword" in fields["weapons"]["items"]["examples"]
+    assert "sommeil" in fields["spells"]["items"]["examples"]
+    keys = {key for record in records.values() for key in record["properties"]}
+    for listed in re.findall(r'"(?:enum|examples)": (\[.*?\])', json.dumps(records)):
+        keys.update(json.loads(listed))
+    assert [keys - set(words.labels) for words in RULESET.words.values()] == [set(), set()]
