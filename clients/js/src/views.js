@@ -27,7 +27,7 @@ function merged(items, changed) {
 }
 
 /**
- * The command that takes an action. A field with no value takes its default, and a split fills in its rest.
+ * The command that takes an action. A field with no value takes its default.
  * @param {Action} action
  * @param {Record<string, unknown>} values
  */
@@ -38,7 +38,7 @@ export function commandFor(action, values = {}) {
     const value = values[field.name] ?? field.default;
     if (value === undefined || value === null) delete command[field.name];
     else command[field.name] = value;
-    if (field.rest && typeof value === "number") command[field.rest] ??= (field.max ?? 0) - value;
+    
   }
   return command;
 }

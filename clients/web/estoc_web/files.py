@@ -5,7 +5,7 @@ An import map would do the same, but it is an inline script, and a worker cannot
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -25,12 +25,12 @@ _PACKAGES = {
     "@noble/hashes/sha2.js": "vendor/noble-hashes/sha2.js",
     "@noble/hashes/utils.js": "vendor/noble-hashes/utils.js",
 }
-SCRIPT = "text/javascript; charset=utf-8"
+_SCRIPT = "text/javascript; charset=utf-8"
 _TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css; charset=utf-8",
-    ".js": SCRIPT,
-    ".mjs": SCRIPT,
+    ".js": _SCRIPT,
+    ".mjs": _SCRIPT,
     ".svg": "image/svg+xml",
 }
 _IMPORT = re.compile(r"""^((?:import|export)\b[^;"'()]*?\bfrom ?)["']([^"']+)["']""", re.MULTILINE)
@@ -45,9 +45,9 @@ class Asset(NamedTuple):
 def assets() -> Mapping[str, Asset]:
     """Every file by its path under the site's root, as in "index.html". They name each other relatively."""
     found = {}
-    for path, file in _files():
+    for path, file in sources().items():
         content_type, body = _TYPES.get(file.suffix, "text/plain; charset=utf-8"), file.read_bytes()
-        if content_type == SCRIPT:
+        if content_type == _SCRIPT:
             body = relinked(path, body.decode(), partial(_relative, path)).encode()
         found[path] = Asset(body, content_type)
     return found
@@ -68,8 +68,10 @@ def _relative(importer: str, target: str) -> str:
     return "./" + posixpath.relpath(f"/{target}", posixpath.dirname(f"/{importer}"))
 
 
-def _files() -> Iterator[tuple[str, Path]]:
-    for prefix, folder in (("", _STATIC), ("sdk/", _SDK)):
-        for file in sorted(folder.rglob("[!.]*")):
-            if file.is_file():
-                yield prefix + file.relative_to(folder).as_posix(), file
+def sources() -> dict[str, Path]:
+    return {
+        prefix + file.relative_to(folder).as_posix(): file
+        for prefix, folder in (("", _STATIC), ("sdk/", _SDK))
+        for file in sorted(folder.rglob("[!.]*"))
+        if file.is_file()
+    }

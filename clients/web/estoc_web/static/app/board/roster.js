@@ -45,7 +45,7 @@ export function Roster({ view, ...rest }) {
       <h2>${turn.round ? say("round", { n: turn.round }) : say("combatants")}</h2>
       <span class="phase">${phaseOf(turn)}</span>
     </div>
-    ${zones.length > 0 && html`<ul class="tags zones" aria-label=${say("zones")}>${zones.map(effectTag)}</ul>`}
+    ${zones.length > 0 && html`<div class="condition zones" role="group" aria-label=${say("zones")}>${zones.map(effectTag)}</div>`}
     <ol class="cards" ref=${list}>
       ${sorted.map((combatant) => html`<${Card} key=${combatant.id} combatant=${combatant} initiative=${places.get(combatant.id)?.initiative} view=${view} ...${rest} />`)}
     </ol>
@@ -85,19 +85,13 @@ function Card({ combatant, initiative, view, seat, present, onOpen }) {
 }
 
 /** @param {{ combatant: P.CombatantView }} props */
-export const Condition = ({ combatant: { gauges, states = [], effects = [] } }) => html`
-  <div class="gauges">
+export const Condition = ({ combatant: { gauges, states = [], effects = [] } }) =>
+  html`<div class="condition">
     ${gauges.map((gauge, index) => (!index || gauge.max !== 0) && html`<${Gauge} gauge=${gauge} main=${!index} />`)}
-  </div>
-  ${
-    states.length + effects.length > 0 &&
-    html`<ul class="tags">
-    ${states.filter(({ label }) => !effects.some((effect) => effect.label === label)).map(({ label }) => html`<li>${label}</li>`)}
+    ${states.map(({ label }) => !effects.some((effect) => effect.label === label) && html`<p class="tag">${label}</p>`)}
     ${effects.map(effectTag)}
-  </ul>`
-  }
-`;
+  </div>`;
 
 /** @param {P.EffectView} effect */
 const effectTag = ({ label, until, summary }) =>
-  html`<li class="effect"><b>${label}</b>${summary && summary !== label && ` ${summary}`} <span>· ${until}</span></li>`;
+  html`<p class="tag effect"><b>${label}</b>${summary && summary !== label && ` ${summary}`} <span>· ${until}</span></p>`;

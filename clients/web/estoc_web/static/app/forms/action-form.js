@@ -28,10 +28,13 @@ export function ActionForm({ table, action, preset, label = action.label, childr
   );
 
   const question = commandFor({ ...action, fields: blanks }, values);
-  const askable = hasOdds(action) && blanks.every(({ name, optional }) => optional || name in question);
+  const askable =
+    hasOdds(action) &&
+    blanks.every(({ name, optional }) => optional || (name in question && values[name]?.length !== 0));
   const ask = () => (askable ? table.odds(question) : undefined);
   // Odds are a help, not a condition: if they are refused, the form does without them.
-  const rows = useAnswer(ask, [JSON.stringify(question)], ODDS_DELAY_MS).value ?? [];
+  const odds = useAnswer(ask, [JSON.stringify(question)], ODDS_DELAY_MS);
+  const rows = askable && !odds.error ? odds.value : [];
   const names = (values.members ?? []).map(
     (/** @type {string} */ id) => view.combatants.find((c) => c.id === id)?.name,
   );
@@ -48,7 +51,7 @@ export function ActionForm({ table, action, preset, label = action.label, childr
     ${
       split
         ? html`<${Split} field=${split} rows=${rows} onPick=${(/** @type {number} */ share) => play({ [split.name]: share })} />`
-        : html`<${Odds} rows=${rows} names=${action.who ? [] : names} /><button class="primary">${label}</button>`
+        : html`<button class="primary">${label}</button>${askable && html`<${Odds} rows=${rows} names=${action.who ? [] : names} />`}`
     }
   </form>`;
 }

@@ -17,13 +17,17 @@ import {
  * What a field may be set to, if it is a choice.
  * @param {P.Field} field
  * @param {P.View} view
- * @returns {P.Option[]}
+ * @returns {import("./inputs.js").Option[]}
  */
 export function optionsOf({ kind, among, options = [] }, view) {
   if (kind === "combatant" || kind === "combatants") {
     return view.combatants
       .filter(({ id }) => among?.includes(id) ?? true)
-      .map(({ id, name }) => ({ value: id, label: name }));
+      .map(({ id, name, out, gauges: [life] }) => ({
+        value: id,
+        label: name,
+        hint: out?.label ?? life.word ?? `${life.value}/${life.max}`,
+      }));
   }
   if (kind === "seat")
     return [...view.table.seats.map(({ id, name }) => ({ value: id, label: name })), ...options];

@@ -10,7 +10,12 @@ import { Icon, IconButton } from "../ui/icon.js";
  * @typedef {{ label: string, value: T | undefined, onChange: (value: any) => void, required?: boolean }} Input
  */
 
+/** @typedef {P.Option & { hint?: string }} Option */
+
 const CHIPS_MAX = 6;
+
+/** @param {Option} option */
+const worded = ({ label, hint }) => html`${label}${hint && html`<small class="quiet">${hint}</small>`}`;
 
 /** @param {{ label: string, size?: string, children: P.Children }} props */
 const Labelled = ({ label, size, children }) =>
@@ -27,12 +32,20 @@ export const NumberInput = ({ label, value, onChange, ...rest }) =>
     <input type="number" ...${rest} defaultValue=${value} onInput=${withValue((text) => onChange(text ? Number(text) : undefined))} />
   <//>`;
 
-/** @param {Input<string> & { maxLength?: number | null, placeholder?: string, suggestions?: P.Option[] }} props */
-export function TextInput({ label, value, onChange, suggestions, ...rest }) {
+/**
+ * A suggestion is shown by its label and given by its value. Any other text is given as it is typed.
+ * @param {Input<string> & { maxLength?: number | null, placeholder?: string, suggestions?: Option[] }} props
+ */
+export function TextInput({ label, value, onChange, suggestions = [], placeholder, ...rest }) {
   const list = useId();
+  const shown = (/** @type {string | undefined} */ key) =>
+    suggestions.find((option) => option.value === key)?.label ?? key;
+  const typed = (/** @type {string} */ text) =>
+    onChange(suggestions.find((option) => option.label === text)?.value ?? (text || undefined));
   return html`<${Labelled} label=${label}>
-    <input ...${rest} list=${suggestions && list} autocomplete="off" value=${value ?? ""} onInput=${withValue((text) => onChange(text || undefined))} />
-    ${suggestions && html`<datalist id=${list}>${suggestions.map((option) => html`<option ...${option} />`)}</datalist>`}
+    <input ...${rest} list=${suggestions.length ? list : undefined} autocomplete="off" placeholder=${shown(placeholder)}
+      defaultValue=${shown(value)} onInput=${withValue(typed)} />
+    <datalist id=${list}>${suggestions.map((option) => html`<option value=${option.label} />`)}</datalist>
   <//>`;
 }
 
@@ -40,36 +53,36 @@ export function TextInput({ label, value, onChange, suggestions, ...rest }) {
 export const Checkbox = ({ label, value, onChange }) =>
   html`<label class="field check"><input type="checkbox" checked=${!!value} onChange=${() => onChange(!value)} />${label}</label>`;
 
-/** @param {Input<unknown> & { options: P.Option[], blank?: string }} props */
+/** @param {Input<unknown> & { options: Option[], blank?: string }} props */
 export function Select({ label, value, onChange, options, required, blank = "—" }) {
   const chosen = options.findIndex((option) => option.value === value);
   return html`<${Labelled} label=${label}>
     <select required=${required} value=${chosen < 0 ? "" : chosen} onChange=${withValue((index) => onChange(index ? options[Number(index)].value : undefined))}>
       ${(!required || chosen < 0) && html`<option value="">${blank}</option>`}
-      ${options.map((option, index) => html`<option value=${index}>${option.label}</option>`)}
+      ${options.map((option, index) => html`<option value=${index}>${option.label}${option.hint && ` (${option.hint})`}</option>`)}
     </select>
   <//>`;
 }
 
-/** One of several: all in sight if they are few. @param {Input<unknown> & { options: P.Option[], blank?: string }} props */
+/** One of several: all in sight if they are few. @param {Input<unknown> & { options: Option[], blank?: string }} props */
 export function OneOf(props) {
   const { label, value, onChange, options, required } = props;
   const name = useId();
   if (!required || !options.length || options.length > CHIPS_MAX) return html`<${Select} ...${props} />`;
-  const chip = (/** @type {P.Option} */ option) => html`<label class="chip" key=${option.value}>
-    <input type="radio" name=${name} required checked=${option.value === value} onChange=${() => onChange(option.value)} />${option.label}
+  const chip = (/** @type {Option} */ option) => html`<label class="chip" key=${option.value}>
+    <input type="radio" name=${name} required checked=${option.value === value} onChange=${() => onChange(option.value)} />${worded(option)}
   </label>`;
   return html`<${Group} label=${label}><div class="chips">${options.map(chip)}</div><//>`;
 }
 
-/** @param {Input<unknown[]> & { options: P.Option[], max?: number | null }} props */
+/** @param {Input<unknown[]> & { options: Option[], max?: number | null }} props */
 export function SomeOf({ label, value = [], onChange, options, max }) {
-  const chip = (/** @type {P.Option} */ option) => {
+  const chip = (/** @type {Option} */ option) => {
     const checked = value.includes(option.value);
     const toggle = () =>
       onChange(checked ? value.filter((other) => other !== option.value) : [...value, option.value]);
     return html`<label class="chip" key=${option.value}>
-      <input type="checkbox" checked=${checked} disabled=${!checked && value.length >= (max ?? Infinity)} onChange=${toggle} />${option.label}
+      <input type="checkbox" checked=${checked} disabled=${!checked && value.length >= (max ?? Infinity)} onChange=${toggle} />${worded(option)}
     </label>`;
   };
   return html`<${Group} label=${label}><div class="chips">${options.map(chip)}</div><//>`;

@@ -15,23 +15,26 @@ const FIGURES = /** @type {const} */ ([
   ["mean_wounds_taken", "oddsTaken", decimal],
 ]);
 
-/** @param {P.OddsRow[]} rows The figures that any of them has. */
-const figuresOf = (rows) => FIGURES.filter(([name]) => rows.some((row) => row[name]));
+/**
+ * The figures that any row has. Until the rows come, room is kept for all, so that nothing moves under a finger.
+ * @param {P.OddsRow[] | undefined} rows
+ */
+const figuresOf = (rows) => FIGURES.filter(([name]) => rows?.some((row) => row[name]) ?? true);
 
 /** @param {P.OddsRow | undefined} row @param {(typeof FIGURES)[number]} figure */
 const written = (row, [name, , write]) => (row?.[name] ? write(toNumber(row[name])) : "–");
 
-/** @param {{ rows: P.OddsRow[] }} props */
-const Notes = ({ rows }) =>
+/** @param {{ rows?: P.OddsRow[] }} props */
+const Notes = ({ rows = [] }) =>
   [...new Set(rows.flatMap((row) => row.notes ?? []))].map(
     (note) => html`<p class="quiet small">${note}</p>`,
   );
 
-/** @param {{ rows: P.OddsRow[], names: string[] }} props With `names`, the rows are the members of a test. */
+/** @param {{ rows?: P.OddsRow[], names: string[] }} props With `names`, the rows are the members of a test. */
 export function Odds({ rows, names }) {
   const figures = names.length
-    ? rows.map((row, index) => [names[index], written(row, FIGURES[0])])
-    : figuresOf(rows).map((figure) => [say(figure[1]), written(rows[0], figure)]);
+    ? names.map((name, index) => [name, written(rows?.[index], FIGURES[0])])
+    : figuresOf(rows).map((figure) => [say(figure[1]), written(rows?.[0], figure)]);
   if (!figures.length) return null;
   return html`<div>
     <dl class="odds">${figures.map(([label, value]) => html`<div><dt>${label}</dt><dd>${value}</dd></div>`)}</dl>
@@ -41,13 +44,13 @@ export function Odds({ rows, names }) {
 
 /**
  * Each way to share a pool is a row, with its odds, and one click on it plays it.
- * @param {{ field: P.Field, rows: P.OddsRow[], onPick: (share: number) => void }} props
+ * @param {{ field: P.Field, rows?: P.OddsRow[], onPick: (share: number) => void }} props
  */
 export function Split({ field, rows, onPick }) {
   const [min, max] = [field.min ?? 0, field.max ?? 0];
   const figures = figuresOf(rows);
   const line = (/** @type {number} */ share) => {
-    const row = rows.find((candidate) => candidate.split === share);
+    const row = rows?.find((candidate) => candidate.split === share);
     const pips = Array.from(
       { length: max },
       (_, index) => html`<i class=${index < share ? "attack" : "defence"} />`,

@@ -82,16 +82,18 @@ function standing({ view: { turn, table, combatants }, readOnly }) {
 }
 
 /**
- * Brings a new move into sight and to the keyboard, unless its reader is typing elsewhere.
+ * Brings a new move into sight and to the keyboard. An open dialog keeps the focus.
  * @param {P.Action | undefined} awaited
  */
 function useAttention(awaited) {
   const heading = useRef(/** @type {HTMLElement | null} */ (null));
+  const wasAwaited = useRef(false);
   useEffect(() => {
-    if (!awaited || document.activeElement?.matches("input:not([type=radio], [type=checkbox]), textarea"))
-      return;
-    if (isPrompt(awaited) || document.activeElement === document.body) heading.current?.focus();
-    if (isPrompt(awaited) && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(200);
+    const news = awaited && (isPrompt(awaited) || !wasAwaited.current);
+    wasAwaited.current = !!awaited;
+    if (news && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(200);
+    // The focus falls to the body when the button that had it is gone.
+    if (news || (awaited && document.activeElement === document.body)) heading.current?.focus();
   }, [JSON.stringify(awaited?.command)]);
   return heading;
 }

@@ -53,34 +53,53 @@ function SeatsDialog({ desk: { table, open }, onSeeAs }) {
   <//>`;
 }
 
-/** Two people of one name must not share a seat. @param {string} name */
-function newSeatId(name) {
-  const stem = name
-    .normalize("NFD")
-    .replace(/[^A-Za-z0-9]/g, "")
-    .slice(0, 24)
-    .toLowerCase();
-  return `${stem || "seat"}-${crypto.getRandomValues(new Uint32Array(1))[0].toString(36)}`;
+/** The ids that are reserved, or were given out by this page and may not have been taken yet. */
+const given = new Set(["gm", "bot", "server", "spectator"]);
+
+/**
+ * A new seat and its token. The story calls a seat by its id until it is taken, so the id is the name if it can be.
+ * @param {P.Table} table
+ * @param {{ name: string, role: P.SeatView["role"] }} guest
+ */
+async function newSeat(table, guest) {
+  const { view } = table;
+  const known = [...view.table.seats.map(({ id }) => id), ...view.combatants.map(({ owner }) => owner)];
+  const stem =
+    guest.name
+      .normalize("NFD")
+      .replace(/[^A-Za-z0-9]/g, "")
+      .slice(0, 40) || "seat";
+  for (let n = 1; ; n++) {
+    const seat = n > 1 ? `${stem}-${n}` : stem;
+    if (known.includes(seat) || given.has(seat)) continue;
+    given.add(seat);
+    try {
+      return { seat, token: await table.invite({ seat, ...guest }) };
+    } catch (error) {
+      if (/** @type {P.EstocError} */ (error).code !== "seat_removed") throw error;
+    }
+  }
 }
 
 /** @param {{ desk: Desk, seat?: P.SeatView }} props With `seat`, a new link for someone who has one. */
 function InviteDialog({ desk: { table, open }, seat }) {
   const [name, setName] = useState(seat?.name ?? "");
   const [role, setRole] = useState(seat?.role ?? "player");
-  const [given, setGiven] = useState(/** @type {string[]} */ ([]));
+  const [played, setPlayed] = useState(/** @type {string[]} */ ([]));
   const [link, setLink] = useState("");
   const { error, run } = useAttempt();
   const guest = name || say(role);
   async function invite() {
-    const id = seat?.id ?? newSeatId(guest);
-    const token = await table.invite({ seat: id, role, name: guest });
-    for (const who of role === "player" ? given : []) await table.send({ type: "hand_over", who, owner: id });
+    const { seat: owner, token } = seat
+      ? { seat: seat.id, token: await table.invite({ seat: seat.id, role, name }) }
+      : await newSeat(table, { role, name: guest });
+    for (const who of role === "player" ? played : []) await table.send({ type: "hand_over", who, owner });
     setLink(linkTo({ token }));
   }
   function again() {
     setLink("");
     setName("");
-    setGiven([]);
+    setPlayed([]);
   }
   const roles = /** @type {const} */ (["player", "spectator", "gm"]).map((value) => ({
     value,
@@ -96,7 +115,7 @@ function InviteDialog({ desk: { table, open }, seat }) {
         html`<${TextInput} label=${say("name")} required=${role !== "spectator"} maxLength="120" value=${name} onChange=${setName} />
         <${OneOf} label=${say("role")} required options=${roles} value=${role} onChange=${setRole} />`
       }
-      ${role === "player" && playable.length > 0 && html`<${SomeOf} label=${say("plays")} options=${playable} value=${given} onChange=${setGiven} />`}
+      ${role === "player" && playable.length > 0 && html`<${SomeOf} label=${say("plays")} options=${playable} value=${played} onChange=${setPlayed} />`}
     </div>
     <${Refusal} error=${error} />
     <button class="primary">${say("makeLink")}</button>

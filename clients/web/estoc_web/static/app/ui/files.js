@@ -22,8 +22,8 @@ export function download(filename, parts) {
 export const importFile = async (table, file, admit) =>
   table.importRoster(file.name, new Uint8Array(await file.arrayBuffer()), { admit });
 
-// In base64, a larger file would not fit in the frame that carries it.
-const FILE_BYTES_MAX = 700_000;
+// The server's own limit. Far past it, the frame would cost the connection instead of getting a refusal.
+const FILE_MIB_MAX = 2;
 
 /** @param {{ file?: File, onChange: (file?: File) => void }} props */
 export function RosterDrop({ file, onChange }) {
@@ -35,7 +35,7 @@ export function RosterDrop({ file, onChange }) {
     // Or the same file, once mended, could not be chosen again.
     input.value = "";
     setOver(false);
-    if (picked?.size > FILE_BYTES_MAX) alert(say("fileTooLarge", { kB: FILE_BYTES_MAX / 1000 }));
+    if (picked?.size > FILE_MIB_MAX * 2 ** 20) alert(say("fileTooLarge", { n: FILE_MIB_MAX }));
     else onChange(picked);
   }
   return html`<label class=${classes("drop", (over || file) && "on")}>

@@ -33,8 +33,8 @@ export const COMMON = {
     "Une erreur, rien n’a changé :|{n} erreurs, rien n’a changé :",
   ],
   fileTooLarge: [
-    "This file is over {kB} kB, the most that can be sent from here.",
-    "Ce fichier dépasse {kB} ko, le maximum accepté ici.",
+    "This file is over {n} MiB, the most that a roster may weigh.",
+    "Ce fichier dépasse {n} Mio, le maximum accepté.",
   ],
   game: ["Game", "Jeu"],
   link: ["Link", "Lien"],

@@ -1,0 +1,63 @@
+"""The replay as one HTML page, which loads nothing and can send nothing."""
+
+import json
+import re
+from base64 import b64encode
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from html import escape
+
+from estoc_web.files import assets, relinked, sources
+
+_ENTRY = "app/replay/offline.js"
+_STYLESHEET = re.compile(r'rel="stylesheet" href="([^"]+)"')
+
+
+def standalone_page(title: str, lang: str, blocks: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
+    """The page, in pieces. Each block is an id and the JSON that the page will find under it."""
+    files = assets()
+    sheets = _STYLESHEET.findall(files["index.html"].body.decode())
+    style = "".join(files[path].body.decode() for path in sheets)
+    imports, start = json.dumps({"imports": _modules()}), f'import "{_ENTRY}";'
+    policy = (
+        f"default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; "
+        f"style-src {_hash(style)}; script-src data: {_hash(imports)} {_hash(start)}"
+    )
+    yield (
+        f'<!doctype html>\n<html lang="{lang}"><head><meta charset="utf-8">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{escape(title)}</title>\n"
+        f'<link rel="icon" href="{_data_url("image/svg+xml", files["icon.svg"].body)}">\n'
+        f'<style>{style}</style>\n<script type="importmap">{imports}</script>\n'
+        f'<script type="module">{start}</script>\n'
+    ).encode()
+    for name, data in blocks:
+        # In JSON a "<" can only be in a string, where it could otherwise end the element.
+        safe = data.replace(b"<", b"\\u003c")
+        yield b'<script type="application/json" id="%b">%b</script>\n' % (name.encode(), safe)
+    yield b"</head><body></body></html>\n"
+
+
+def _modules() -> dict[str, str]:
+    """The entry point and all that it imports, by path."""
+    files, wanted = sources(), [_ENTRY]
+
+    def link(path: str) -> str:
+        if path not in wanted:
+            wanted.append(path)
+        return path
+
+    # `wanted` grows as it is read.
+    return {
+        path: _data_url("text/javascript", relinked(path, files[path].read_text("utf-8"), link).encode())
+        for path in wanted
+    }
+
+
+def _data_url(media_type: str, content: bytes) -> str:
+    return f"data:{media_type};base64,{b64encode(content).decode()}"
+
+
+def _hash(text: str) -> str:
+    return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
