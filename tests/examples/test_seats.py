@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from estoc_client import BlockingClient
+from estoc_rules.table.registry import engine_for
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 NO_SDK = EXAMPLES / "no-sdk" / "client.py"
@@ -29,11 +30,13 @@ def test_the_client_with_no_sdk_has_thirty_lines_and_no_import_of_ours():
 )
 def test_it_plays_a_fight_to_its_end(estoc, command, ruleset):
     with BlockingClient(estoc.url, estoc.admin_token) as admin:
-        sample = next(info.samples[0].value for info in admin.rulesets() if info.name == ruleset)
-        gm = admin.join(admin.create(ruleset, sample=sample).session)
-        for combatant in gm.view.combatants:
-            owner = "ann" if combatant.side == "heroes" else "bot"
-            gm.send({"type": "hand_over", "who": combatant.id, "owner": owner})
+        entries = next(iter(engine_for(ruleset).rules.samples.values())).entries
+        heroes = [{**entry, "owner": "ann"} for entry in entries if entry.get("side") == "heroes"]
+        foe = next(
+            {**entry, "owner": "bot", "count": 2} for entry in entries if entry.get("side") != "heroes"
+        )
+        gm = admin.join(admin.create(ruleset).session)
+        gm.send({"type": "add", "entries": [*heroes[:3], foe]})
         with subprocess.Popen(
             [*command, estoc.link(gm.invite("ann"))], stdout=subprocess.PIPE, text=True
         ) as seat:
