@@ -51,6 +51,11 @@ def _checked_tenant(context: click.Context, option: click.Parameter, tenant: str
     return tenant
 
 
+def session_argument(command: F) -> F:
+    # Bytes that are not UTF-8 reach a program as surrogates, which no store takes.
+    return click.argument("session", type=lambda text: text.encode(errors="replace").decode())(command)
+
+
 def tenant_option(command: F) -> F:
     return click.option(
         "--tenant",

@@ -13,6 +13,7 @@ T = TypeVar("T")
 MIB = 2**20
 DEFAULT_TENANT = "default"
 TENANT_PATTERN = r"^[A-Za-z0-9_.-]{1,64}$(?!\n)"
+_HOST = re.compile(r"([\w:%-]{1,63}(\.|$)){0,127}", re.ASCII)
 _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]*://[\w.:\[\]-]+(/[\w./%~-]*)?", re.ASCII)
 
 
@@ -78,6 +79,8 @@ class Settings:
     """Given a die's sides, the face to deal instead of the seed's, if any."""
 
     def __post_init__(self) -> None:
+        if not _HOST.fullmatch(self.host):
+            raise Refusal("invalid", f"host must be a name or an IP address, not {self.host!r}", "host")
         for name in ("port", "metrics_port"):
             if not 0 <= getattr(self, name) <= 65535:
                 raise Refusal("invalid", f"{name} must be from 0 to 65535", name)

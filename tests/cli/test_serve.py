@@ -62,6 +62,7 @@ def test_the_manual_names_every_option(pytestconfig):
     ("argument", "cause"),
     [
         ("--port=70000", "from 0 to 65535"),
+        ("--host=a..b", "a name or an IP address"),
         ("--queue-max=0", "more than 0"),
         ("--idle-seconds=nan", "more than 0"),
         ("--origin=tabletop.example", "such as https://"),

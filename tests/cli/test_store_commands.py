@@ -69,6 +69,7 @@ async def test_a_failed_export_leaves_the_old_file(estoc, party, tmp_path):
     (tmp_path / "fight.jsonl").write_text("last week's")
     assert "no session 'typo'" in (await estoc("export", "typo", "--out", "fight.jsonl", exit=2)).stderr
     assert (tmp_path / "fight.jsonl").read_text() == "last week's"
+    assert "no session" in (await estoc("export", "\udcff", exit=2)).stderr
     assert "cannot write in" in (await estoc("export", party.session, "--out", "no/such.md", exit=2)).stderr
 
 

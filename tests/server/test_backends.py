@@ -118,3 +118,13 @@ async def test_a_gm_alone_plays_against_bots(party, ruleset, capsys):
             await gm.reaches(now["seq"] + 1)
     assert "bot" in {commit["seat"] for commit in await gm.commits()}
     assert "internal error" not in "".join(capsys.readouterr())
+
+
+@pytest.mark.parametrize(
+    ("lang", "options", "language"), [("en", {}, "en"), ("fr", {}, "fr"), ("en", {"language": "fr"}, "fr")]
+)
+async def test_a_session_takes_its_creators_language(party, lang, options, language):
+    admin = await party.connect(party.server.admin_token, lang=lang)
+    made = await admin.get("create", ruleset="d10", options=options)
+    view = (await admin.get("seek", session=made["session"]))["view"]
+    assert view["table"]["options"]["language"] == language

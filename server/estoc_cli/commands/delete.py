@@ -5,14 +5,14 @@ from pathlib import Path
 
 import click
 
-from estoc_cli.store_options import opened, store_options, tenant_option
+from estoc_cli.store_options import opened, session_argument, store_options, tenant_option
 from estoc_server.sessions.catalog import info_of
 from estoc_server.stores.interface import Listing, SessionKey
 from estoc_server.stores.refusals import no_session
 
 
 @click.command()
-@click.argument("session")
+@session_argument
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 @tenant_option
 @store_options

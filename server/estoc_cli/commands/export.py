@@ -9,7 +9,7 @@ import click
 
 from estoc_cli.log_files import lang_option
 from estoc_cli.long_work import output, progress
-from estoc_cli.store_options import opened, store_options, tenant_option
+from estoc_cli.store_options import opened, session_argument, store_options, tenant_option
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Lang
 from estoc_rules.table.secrets import GM, SPECTATOR, Viewer
@@ -24,7 +24,7 @@ _BY_SUFFIX: dict[str, Form] = {".md": "markdown", ".markdown": "markdown", ".csv
 
 
 @click.command()
-@click.argument("session")
+@session_argument
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
 @click.option(
     "--format",

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
-from estoc_cli.store_options import opened, store_options, tenant_option
+from estoc_cli.store_options import opened, session_argument, store_options, tenant_option
 from estoc_server.sessions.founding import fork
 from estoc_server.sessions.stored import StoredLog
 from estoc_server.stores.interface import SessionKey
 
 
 @click.command()
-@click.argument("session")
+@session_argument
 @click.option("--at", metavar="SEQ", type=int, help="The commit to start from; the last by default.")
 @click.option("--title", help="The new session's title; its parent's by default.")
 @tenant_option

@@ -108,15 +108,15 @@ def _web_table() -> dict[str, Route]:
 
 
 @cache
-def _schema(name: str) -> Route:
-    return Document(documents.document(name), "application/json")
+def _schema(path: str) -> Route:
+    return Document(documents.served(path) or b"", "application/json")
 
 
 async def _route_to(path: str) -> Route | None:
     if path in ROUTES:
         return ROUTES[path]
-    if name := documents.paths().get(path):
-        return await asyncio.to_thread(_schema, name)
+    if path in documents.paths():
+        return await asyncio.to_thread(_schema, path)
     return _web_table().get(path)
 
 

@@ -1,5 +1,7 @@
 """Making, finding and erasing sessions."""
 
+from msgspec.structs import replace
+
 from estoc_protocol.errors import Refusal
 from estoc_protocol.wire import (
     Create,
@@ -35,6 +37,7 @@ def _created(caller: Caller, request_id: str, session: str, existed: bool = Fals
 async def create(caller: Caller, request: Create) -> Created:
     caller.require_backend("creating a session")
     node = caller.node
+    request = replace(request, options={"language": caller.lang} | request.options)
     made = await founding.create(node.store, caller.claims.tenant, request, node.settings.random_bytes)
     return _created(caller, request.id, *made)
 
