@@ -1,6 +1,7 @@
 """Writes the kept log of each game again. That of an earlier revision stays, under another name."""
 
 import sys
+from functools import cache
 
 from msgspec import json
 
@@ -38,6 +39,16 @@ def evening(game):
     table.play_on()
     table.send({"type": "close"})
     return table
+
+
+@cache
+def _lines(game):
+    return evening(game).lines
+
+
+def fresh(game):
+    """The lines that would be kept today, for tests that are not about old logs."""
+    return list(_lines(game))
 
 
 def set_aside(game, revision):

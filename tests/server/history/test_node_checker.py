@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from estoc_server.history.audit import audit_lines
-from tests.server.history.logs import GAMES, change_a_face, duel, fought, kept, records, rehashed, written
+from tests.long.keep_logs import fresh
+from tests.server.history.logs import GAMES, change_a_face, duel, fought, records, rehashed, written
 
 CHECKER = Path(__file__).parents[3] / "examples" / "log-checker" / "check.js"
 
@@ -23,8 +24,8 @@ def check(tmp_path):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_it_counts_the_same_dice(check, game):
-    report = audit_lines(kept(game))
-    assert check(kept(game)) == (0, f"{report.commits} commits and {report.dice.checked} dice check out")
+    report = audit_lines(fresh(game))
+    assert check(fresh(game)) == (0, f"{report.commits} commits and {report.dice.checked} dice check out")
 
 
 def test_it_follows_entropy_a_new_seed_and_any_text(check):
@@ -41,7 +42,7 @@ def test_it_follows_entropy_a_new_seed_and_any_text(check):
 
 
 def test_it_catches_a_forger(check):
-    lines = kept(GAMES[0])
+    lines = fresh(GAMES[0])
     log = records(lines)
     receipt, seq = log[-1]["hash"], change_a_face(log)
     assert check(written(log)) == (1, f"tampered: the chain breaks at commit {seq}")
