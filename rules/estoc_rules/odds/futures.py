@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from msgspec import msgpack
 
 from estoc_protocol.errors import Refusal
-from estoc_rules.dice import Dice, enumerate_outcomes
+from estoc_rules.dice import Dice, Rolling, enumerate_outcomes
 from estoc_rules.table.effects import EffectStarted
-from estoc_rules.table.gauges import GaugeChanged
+from estoc_rules.table.gauges import GaugeChanged, StanceChanged
 from estoc_rules.table.parts import Event, Step
 from estoc_rules.table.play import Play
 from estoc_rules.table.rolls import Struck, Tested
@@ -19,7 +19,7 @@ from estoc_rules.table.ruleset import Ruleset
 from estoc_rules.table.secrets import GM
 from estoc_rules.table.seeds import Seeds
 from estoc_rules.table.state import Choice, Game, Session, State
-from estoc_rules.table.turns import MomentPassed
+from estoc_rules.table.turns import MomentPassed, fight_of
 
 RUNS_MAX = 60_000
 _NEGLIGIBLE = Fraction(1, 10**12)
@@ -63,6 +63,15 @@ class _Supposed(Play):
 
     def ask_gm(self, who: str, name: str, values: dict[str, int | str] | None = None) -> str:
         return ""
+
+
+def on_guard(rules: Ruleset, game: Game, who: str) -> Game:
+    """The game with the stance that a combatant takes as it begins what it declared, and nothing else."""
+    play = _Supposed(rules, State(game, _NO_SESSION), GM, "", _NO_SEEDS)
+    play.questions = Rolling(lambda _, count: [1] * count)
+    fight_of(game).declared[who].perform(play, play[who])
+    taken = next((e for e in play.events if isinstance(e, StanceChanged) and e.who == who), None)
+    return taken.apply(game) if taken else game
 
 
 class Futures:

@@ -3,21 +3,19 @@
 from msgspec import convert
 from msgspec.structs import replace
 
-from estoc_rules.table.intents import declaration_audience
+from estoc_rules.table.intents import hears
 from estoc_rules.table.roster import Removed
 from estoc_rules.table.ruleset import Ruleset
-from estoc_rules.table.secrets import Viewer, may_see, sees, sees_sheet
+from estoc_rules.table.secrets import Viewer, known_zones, sees, sees_sheet
 from estoc_rules.table.state import Combatant, Game
 
 
 def known_game(rules: Ruleset, game: Game, viewer: Viewer, asker: Combatant) -> Game:
     """Hidden combatants are gone, veiled ones have a stand-in's sheet, and nothing else is under way."""
-    known = replace(game, prompts=())
+    known = replace(game, prompts=(), zones=known_zones(game, viewer))
     if game.fight is not None:
         heard = {
-            who: intent
-            for who, intent in game.fight.declared.items()
-            if may_see(viewer, declaration_audience(rules, game, game.combatants[who]))
+            who: intent for who, intent in game.fight.declared.items() if hears(rules, game, viewer, who)
         }
         # Ranks can be secret, and only say when things happen, not how they turn out.
         known = known.with_fight(declared=heard, moments=(), ranks=dict.fromkeys(game.roster, (0,)))

@@ -11,7 +11,7 @@ from estoc_protocol.actions import Field
 from estoc_protocol.errors import Refusal
 from estoc_protocol.reports import OddsRow
 from estoc_protocol.views import Lang
-from estoc_rules.odds.futures import RUNS_MAX, Budget, Futures, Outcome
+from estoc_rules.odds.futures import RUNS_MAX, Budget, Futures, Outcome, on_guard
 from estoc_rules.odds.knowledge import known_game
 from estoc_rules.table.asides import Call
 from estoc_rules.table.engine import Engine
@@ -130,6 +130,8 @@ class _Inquiry:
 
     def _blow_back(self, game: Game, foe: str, who: str) -> str | None:
         """The mean wounds that the foe's own action would deal, were it aimed at `who`."""
+        if not self.rules.declares:
+            game = on_guard(self.rules, game, who)
         striker = game.combatants[foe]
         declared = fight_of(game).declared.get(foe) if self.rules.declares else None
         intent = declared or default_intent(self.rules, game, striker)

@@ -1,5 +1,6 @@
 """What goes in the log beside the fight: free rolls, notes, and tests that the GM calls for."""
 
+from collections import Counter
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -9,7 +10,7 @@ from estoc_protocol.views import Die
 from estoc_rules.dice import Rolling, Script, parse
 from estoc_rules.table.parts import Command, Event, Step
 from estoc_rules.table.play import Play
-from estoc_rules.table.records import COMBATANTS_MAX, Id, Text
+from estoc_rules.table.records import COMBATANTS_MAX, PROMPTS_MAX, Id, Text
 from estoc_rules.table.state import Combatant
 from estoc_rules.table.wording import Voice
 
@@ -122,5 +123,9 @@ class Call(Command, frozen=True, kw_only=True):
         raise NotImplementedError
 
     def decide(self, play: Play) -> None:
+        asked = Counter(prompt.question.who for prompt in play.game.prompts)
         for who in dict.fromkeys(self.members):
-            play.aside(self.step(play, play.commanded(who, "members")), blind=self.blind)
+            member = play.commanded(who, "members")
+            if asked[who] >= PROMPTS_MAX:
+                raise Refusal("limit", f"{member.name} has {PROMPTS_MAX} prompts to answer first", "members")
+            play.aside(self.step(play, member), blind=self.blind)

@@ -30,8 +30,8 @@ class Condition(Record, frozen=True, kw_only=True):
     lasting: bool = False
     """Its rounds go on counting after the fight."""
 
-    def check(self, play: Play, path: str = "") -> None:
-        stats = (ROLL, *play.rules.stats)
+    def check(self, play: Play, path: str = "", more_stats: tuple[str, ...] = ()) -> None:
+        stats = (ROLL, *play.rules.stats, *more_stats)
         for index, modifier in enumerate(self.modifiers):
             if modifier.stat not in stats:
                 message = f"a modifier's stat is one of: {', '.join(stats)}"
@@ -51,10 +51,12 @@ class Condition(Record, frozen=True, kw_only=True):
     def lay(self, play: Play, who: str | None, anchor: str | None = None) -> None:
         if len(play[who].effects if who else play.game.zones) >= EFFECTS_MAX:
             raise Refusal("limit", f"a combatant or the table bears at most {EFFECTS_MAX} effects")
-        effect: Effect = Effect(
+        start_effect(play, who, self.effect(anchor), self.rounds)
+
+    def effect(self, anchor: str | None = None) -> Effect:
+        return Effect(
             self.name, self.ends, anchor, self.modifiers, self.states, self.damage, lasting=self.lasting
         )
-        start_effect(play, who, effect, self.rounds)
 
 
 class AddEffect(Condition, Command, frozen=True, kw_only=True, tag="add_effect"):
@@ -68,8 +70,9 @@ class AddEffect(Condition, Command, frozen=True, kw_only=True, tag="add_effect")
         self.check(play)
         if self.anchor:
             play.find(self.anchor, "anchor")
-        if not self.members and (self.modifiers or self.states or self.damage):
-            raise Refusal("invalid", "modifiers, states and damage need someone to bear them", "members")
+        if not self.members and (self.modifiers or self.states or self.damage or self.ends == "next_roll"):
+            message = "modifiers, states, damage and a next roll need someone to bear them"
+            raise Refusal("invalid", message, "members")
         if not self.members and not self.anchor and self.ends in ("turn_start", "turn_end"):
             raise Refusal("invalid", "say whose turn ends it", "anchor")
         bearers: list[str | None] = [play.find(who, "members").id for who in dict.fromkeys(self.members)]

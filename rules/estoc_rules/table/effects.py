@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from estoc_rules.table.parts import Event, Step
 from estoc_rules.table.play import Play
 from estoc_rules.table.records import Terms, X
+from estoc_rules.table.secrets import knowing_of
 from estoc_rules.table.state import Combatant, Effect, Ending, Game
 from estoc_rules.table.wording import Voice
 
@@ -28,9 +29,7 @@ class EffectStarted(Event, Generic[X], frozen=True, tag="effect_started"):
     effect: Effect[X]
 
     def mentions(self) -> tuple[str | None, ...]:
-        detail = self.effect.detail
-        others = detail.mentions() if detail is not None and hasattr(detail, "mentions") else ()
-        return self.who, self.effect.source, self.effect.anchor, *others
+        return self.who, *self.effect.mentions()
 
     def apply(self, game: Game) -> Game:
         return _with_effects(game, self.who, (*_borne(game, self.who), self.effect))
@@ -99,7 +98,8 @@ def start_effect(play: Play, who: str | None, effect: Effect, rounds: int | None
 def end_effect(play: Play, who: str | None, effect_id: str) -> None:
     """End an effect, if it is still there."""
     if effect := effect_by_id(play.game, who, effect_id):
-        play.emit(EffectEnded(who, effect.id, effect.name))
+        audience = knowing_of(play.game, effect.mentions()) if who is None else None
+        play.emit(EffectEnded(who, effect.id, effect.name, audience=audience))
         play.rules.effect_ended(play, who, effect)
 
 

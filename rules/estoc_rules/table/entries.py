@@ -14,7 +14,17 @@ from estoc_rules.table.conditions import Condition
 from estoc_rules.table.parts import Command, Event
 from estoc_rules.table.play import Play
 from estoc_rules.table.prompts import check_order
-from estoc_rules.table.records import COMBATANTS_MAX, EFFECTS_MAX, Id, Number, Record, S, X, tag_of
+from estoc_rules.table.records import (
+    COMBATANTS_MAX,
+    EFFECTS_MAX,
+    PLAYER_COMBATANTS_MAX,
+    Id,
+    Number,
+    Record,
+    S,
+    X,
+    tag_of,
+)
 from estoc_rules.table.rolls import Overridden
 from estoc_rules.table.roster import Appeared, Position, check_owner, distinct_name
 from estoc_rules.table.secrets import sheet_audience
@@ -68,7 +78,7 @@ def side_of(given: str | None, owner: str | None) -> str:
 def enter(play: Play, combatant: Combatant, given: Mapping[str, int] | None = None) -> str:
     """Add a combatant with its gauges full and a name of its own. Returns its id, made up if it has none."""
     given = given or {}
-    name = distinct_name(play.game, combatant.name, combatant.visibility == "hidden")
+    name = distinct_name(play.game, combatant, combatant.name)
     combatant = replace(
         combatant,
         id=combatant.id or play.new_id("c"),
@@ -165,9 +175,14 @@ class Add(Command, frozen=True, tag="add"):
         if play.game.fight is not None:
             raise Refusal("forbidden", "during a fight, only the GM adds combatants")
         for index, entry in enumerate(self.entries):
-            if self.admit or entry.id or entry.visibility or entry.owner not in (None, play.sender.seat):
-                message = "only the GM sets `admit`, `id`, `visibility` or another `owner`"
+            is_the_gms = self.admit or entry.id or entry.visibility or entry.effects
+            if is_the_gms or entry.owner not in (None, play.sender.seat):
+                message = "only the GM sets `admit`, `id`, `visibility`, `effects` or another `owner`"
                 raise Refusal("forbidden", message, f"entries[{index}]")
+        held = sum(combatant.owner == play.sender.seat for combatant in play.game.everyone())
+        if held + sum(entry.count for entry in self.entries) > PLAYER_COMBATANTS_MAX:
+            message = f"past {PLAYER_COMBATANTS_MAX} combatants of a player's, only the GM adds more"
+            raise Refusal("limit", message, "entries")
         return tuple(replace(entry, owner=play.sender.seat) for entry in self.entries)
 
 
@@ -200,7 +215,7 @@ def _read(play: Play, entry: Entry, earlier: tuple[Entry, ...]) -> tuple[Combata
     veiled = play.game.options.veil_enemies and not a_players and side != HEROES
     combatant: Combatant = Combatant(
         id=entry.id or "",
-        name=entry.name or rules.words["fr"].label(entry.stock or ""),
+        name=entry.name or rules.words[play.game.options.language].label(entry.stock or ""),
         side=side,
         sheet=sheet,
         owner=entry.owner,
@@ -211,7 +226,8 @@ def _read(play: Play, entry: Entry, earlier: tuple[Entry, ...]) -> tuple[Combata
         external_id=entry.external_id,
         metadata=entry.metadata,
     )
-    gauges = {gauge.name: gauge for gauge in rules.gauges(combatant)}
+    affected = replace(combatant, effects=tuple(condition.effect() for condition in entry.effects))
+    gauges = {gauge.name: gauge for gauge in rules.gauges(affected)}
     for name in sorted(entry.gauges):
         if name not in gauges:
             faults.append(Fault(f"gauges.{name}", f"its gauges are: {', '.join(gauges)}"))
@@ -229,7 +245,10 @@ def _entry_faults(play: Play, entry: Entry, earlier: tuple[Entry, ...]) -> list[
     ):
         faults.append(Fault("id", f"only one combatant may have the id {entry.id!r}"))
     checks = [partial(check_owner, play, entry.owner)]
-    checks += [partial(c.check, play, f"effects[{index}].") for index, c in enumerate(entry.effects)]
+    checks += [
+        partial(c.check, play, f"effects[{index}].", play.rules.own_stats)
+        for index, c in enumerate(entry.effects)
+    ]
     checks += [partial(check_order, play.rules.orders, *order) for order in sorted(entry.orders.items())]
     for check in checks:
         try:

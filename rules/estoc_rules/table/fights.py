@@ -8,7 +8,7 @@ from estoc_rules.table.parts import Command
 from estoc_rules.table.play import Play
 from estoc_rules.table.records import Id
 from estoc_rules.table.seats import EntropyMixed
-from estoc_rules.table.secrets import sees
+from estoc_rules.table.secrets import commands, sees
 from estoc_rules.table.state import Fight
 from estoc_rules.table.turns import FightStarted, PauseSet, TurnMoved
 
@@ -48,6 +48,8 @@ class NextRound(Command, frozen=True, tag="next_round"):
     def decide(self, play: Play) -> None:
         if current_turn(play, self.turn).phase != "between":
             raise Refusal("illegal", "the round is not over")
+        if not any(commands(play.sender, combatant) for combatant in play.game.everyone()):
+            raise Refusal("forbidden", "you have no combatant in this fight")
         play.then(StartRound())
 
 
@@ -74,6 +76,8 @@ class Delay(Command, frozen=True, tag="delay"):
         combatant, fight = play.commanded(self.who), _running(play)
         if play.game.prompts or (self.who != fight.active and self.who not in fight.pending):
             raise Refusal("illegal", f"{combatant.name} has no turn to put off now", "who")
+        if play.sender.role != "gm" and (fight.paused or self.who in fight.waited):
+            raise Refusal("illegal", "a player puts a turn off once a round, and not during a pause", "who")
         behind = (
             fight.pending[fight.pending.index(self.who) + 1 :] if self.who in fight.pending else fight.pending
         )

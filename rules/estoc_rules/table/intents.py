@@ -13,7 +13,7 @@ from estoc_rules.table.parts import Command, Event, Naming, Step
 from estoc_rules.table.play import Play
 from estoc_rules.table.records import Id, Ids, Text, X, tag_of
 from estoc_rules.table.rolls import Happened
-from estoc_rules.table.secrets import insiders
+from estoc_rules.table.secrets import Viewer, commands, insiders, may_see, sees
 from estoc_rules.table.state import Combatant, Fight, Game
 from estoc_rules.table.turns import TurnEnded, fight_of
 from estoc_rules.table.wording import Voice
@@ -135,6 +135,18 @@ def declaration_audience(rules: Ruleset, game: Game, declarer: Combatant) -> tup
         return None
     hearing = [c.owner for c in game.everyone() if c.owner and rules.overhears(game, c, declarer)]
     return tuple(dict.fromkeys((*insiders(declarer), *hearing)))
+
+
+def hears(rules: Ruleset, game: Game, viewer: Viewer, who: str) -> bool:
+    """Whether the viewer may know what this combatant has declared."""
+    declarer, fight = game.combatants[who], fight_of(game)
+    if commands(viewer, declarer):
+        return True
+    for other in fight.declared[who].mentions():
+        # One who has been removed may have been hidden.
+        if other is not None and (other not in game.combatants or not sees(viewer, game.combatants[other])):
+            return False
+    return sees(viewer, declarer) and may_see(viewer, declaration_audience(rules, game, declarer))
 
 
 def declare(play: Play, intent: Intent) -> None:

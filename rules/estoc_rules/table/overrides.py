@@ -3,6 +3,7 @@
 from typing import Any, Generic
 
 from msgspec import json, to_builtins
+from msgspec.structs import replace
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.wire import Name
@@ -12,10 +13,11 @@ from estoc_rules.table.gauges import set_gauge, set_out
 from estoc_rules.table.intents import DeclarationLapsed
 from estoc_rules.table.parts import Command, Event
 from estoc_rules.table.play import Play
+from estoc_rules.table.prompts import check_not_asked
 from estoc_rules.table.records import Id, Number, S, Text
 from estoc_rules.table.rolls import Overridden
 from estoc_rules.table.sheets import listed, read_sheet, sheet_refusal, under
-from estoc_rules.table.state import Game, Modifier
+from estoc_rules.table.state import Combatant, Game, Modifier
 from estoc_rules.table.turns import TurnMoved
 
 
@@ -83,6 +85,7 @@ class EditSheet(Override, frozen=True, tag="edit_sheet"):
         combatant = play.commanded(self.who)
         if play.sender.role != "gm" and (self.admit or play.game.fight is not None):
             raise Refusal("forbidden", "only the GM admits an illegal sheet, or edits one during a fight")
+        check_not_asked(play, self.who, "who")
         was = to_builtins(combatant.sheet)
         sheet, faults = read_sheet(play.rules, play.game, was | self.changes)
         if sheet is not None:
@@ -90,6 +93,8 @@ class EditSheet(Override, frozen=True, tag="edit_sheet"):
             faults = [fault for fault in faults if fault not in admitted]
         if sheet is None or (faults and not self.admit):
             raise sheet_refusal(under("changes", faults), sheet is not None)
+        if play.sender.role != "gm":
+            _check_heals_nothing(play, combatant, sheet)
         changed = [key for key in sorted(self.changes) if _shown(sheet, key) != _shown(combatant.sheet, key)]
         summary = ", ".join(f"{key} {_shown(combatant.sheet, key)} → {_shown(sheet, key)}" for key in changed)
         play.emit(Overridden("sheet", self.who, summary[:2000], self.reason))
@@ -98,6 +103,16 @@ class EditSheet(Override, frozen=True, tag="edit_sheet"):
         set_sheet(play, self.who, sheet)
         if play.sender.role == "gm":
             play.rules.settle(play, self.who)
+
+
+def _check_heals_nothing(play: Play, combatant: Combatant, sheet: object) -> None:
+    """A gauge made full by lowering its maximum would follow that maximum back up."""
+    before = {gauge.name: gauge.max for gauge in play.rules.gauges(combatant)}
+    for gauge in play.rules.gauges(replace(combatant, sheet=sheet)):
+        value = combatant.gauges.get(gauge.name)
+        if not gauge.rises and value is not None and gauge.max <= value < before.get(gauge.name, value + 1):
+            message = f"that would make up for what {combatant.name} has lost of `{gauge.name}`: ask the GM"
+            raise Refusal("forbidden", message, "changes")
 
 
 def _shown(sheet: Any, key: str) -> str:

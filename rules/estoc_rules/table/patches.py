@@ -44,6 +44,8 @@ def _doubtful_in_fight(game: Game, was: Game) -> list[_Part]:
     if (
         fight.delayed
         or earlier.delayed
+        or fight.waited
+        or earlier.waited
         or (fight.ranks is not earlier.ranks and fight.ranks != earlier.ranks)
     ):
         doubtful.append(Sight.order)

@@ -184,7 +184,8 @@ class Play:
 
     def memo(self) -> Memo:
         held = (replace(die, source="held") if die.source == "seed" else die for die in self.drawn)
-        return Memo(tuple(held), tuple(self.answered))
+        # Dice that were left to the server are now held: that answer must not serve for the next ones.
+        return Memo(tuple(held), tuple([answer for answer in self.answered if answer[0] != FACES]))
 
     def _recall(self, name: str) -> str | None:
         given = self._memo.answers[len(self.answered) :] if self._memo else ()

@@ -114,7 +114,14 @@ def _with_answer(prompt: Prompt, answer: str) -> Memo:
 
 def answerer(game: Game, prompt: Prompt) -> str | None:
     """The seat that a prompt waits for, or nothing for the GM."""
-    return None if prompt.question.for_gm or prompt.blind else game.combatants[prompt.question.who].owner
+    asked = game.combatants.get(prompt.question.who)
+    return None if asked is None or prompt.question.for_gm or prompt.blind else asked.owner
+
+
+def check_not_asked(play: Play, who: str, path: str) -> None:
+    """A paused step runs again on the table as it then is, so a player may not change its terms."""
+    if play.sender.role != "gm" and any(p.question.who == who and not p.blind for p in play.game.prompts):
+        raise Refusal("illegal", f"the prompt for {play[who].name} must be answered first", path)
 
 
 class Answer(Command, frozen=True, tag="answer"):

@@ -14,6 +14,10 @@ T = TypeVar("T", default=Any)
 
 COMBATANTS_MAX = 500
 EFFECTS_MAX = 64
+PLAYER_COMBATANTS_MAX = 16
+"""How many a player may come to hold by adding their own."""
+PROMPTS_MAX = 4
+"""How many prompts a combatant may have open before no more tests are called of it."""
 SEATS_MAX = 64
 UNDO_MAX = 500
 

@@ -1,7 +1,7 @@
 """Changes to who is at the fight: leaving, names, owners, secrecy and positions."""
 
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -14,12 +14,16 @@ from estoc_protocol.wire import Name, SeatId
 from estoc_rules.table.effects import end_effects
 from estoc_rules.table.parts import Command, Event
 from estoc_rules.table.play import Play
+from estoc_rules.table.prompts import check_not_asked
 from estoc_rules.table.records import COMBATANTS_MAX, Id, Record
-from estoc_rules.table.state import BOT, SERVER, Game
+from estoc_rules.table.secrets import SPECTATOR, controller, sees
+from estoc_rules.table.state import BOT, SERVER, Combatant, Game
 from estoc_rules.table.turns import without
 from estoc_rules.table.wording import Voice
 
 Centimetres = Annotated[int, Meta(ge=-(10**9), le=10**9)]
+_STEM_MAX = 116
+"""With its number it is still a `Name`, so it can go on to the next session."""
 
 
 def _dropped(by_id: dict[str, Any], who: str) -> dict[str, Any]:
@@ -38,6 +42,8 @@ class Removed(Event, frozen=True, tag="removed"):
             active=None if fight.active == who else fight.active,
             order=without(fight.order, who),
             pending=without(fight.pending, who),
+            delayed=without(fight.delayed, who),
+            waited=without(fight.waited, who),
             ranks=_dropped(fight.ranks, who),
             declared=_dropped(fight.declared, who),
             previous=_dropped(fight.previous, who),
@@ -66,12 +72,14 @@ class HandedOver(Event, frozen=True, tag="handed_over"):
 
     who: str
     owner: str | None
+    name: str | None = None
+    """That of the owner's seat, if someone has taken it."""
 
     def apply(self, game: Game) -> Game:
         return game.with_combatant(self.who, owner=self.owner)
 
     def sentence(self, voice: Voice) -> str:
-        owner = voice.label(self.owner or "gm") if self.owner in (None, BOT) else self.owner
+        owner = voice.label(self.owner or "gm") if self.owner in (None, BOT) else self.name or self.owner
         return voice.say("event", "handed_over", {"who": self.who, "owner": owner})
 
 
@@ -104,14 +112,15 @@ class Placed(Event, frozen=True, tag="placed"):
         return game.with_combatant(self.who, position=self.position)
 
 
-_folded_name = lru_cache(maxsize=4096)(folded)
+_folded_name = lru_cache(maxsize=8192)(folded)
 
 
-def distinct_name(game: Game, stem: str, hidden: bool, but: str = "") -> str:
-    """The name, numbered if it is taken. A visible name never counts the hidden ones."""
-    others = (c for c in game.combatants.values() if c.id != but and (hidden or c.visibility != "hidden"))
-    taken, key = {_folded_name(other.name) for other in others}, folded(stem)
-    return stem if key not in taken else f"{stem} {next(n for n in count(2) if f'{key} {n}' not in taken)}"
+def distinct_name(game: Game, named: Combatant, stem: str) -> str:
+    """The name, numbered if it is taken. It never counts someone hidden from one who can read it."""
+    reader = controller(named) if named.visibility == "hidden" else SPECTATOR
+    taken = {_folded_name(c.name) for c in game.combatants.values() if c.id != named.id and sees(reader, c)}
+    names = chain([stem], (f"{stem[:_STEM_MAX]} {n}" for n in count(2)))
+    return next(name for name in names if _folded_name(name) not in taken)
 
 
 def check_owner(play: Play, owner: str | None, path: str = "owner") -> None:
@@ -121,7 +130,11 @@ def check_owner(play: Play, owner: str | None, path: str = "owner") -> None:
 
 
 def remove(play: Play, who: str) -> None:
-    end_effects(play, lambda effect: effect.bound and effect.source == who)
+    # A zone that is secret because it names this combatant would come to light without it.
+    secret = (
+        [z.id for z in play.game.zones if who in z.mentions()] if play[who].visibility == "hidden" else []
+    )
+    end_effects(play, lambda effect: (effect.bound and effect.source == who) or effect.id in secret)
     if who in play.game.combatants:
         play.rules.left_fight(play, who)
     # Either of the above may have dismissed a summoned combatant already.
@@ -129,10 +142,15 @@ def remove(play: Play, who: str) -> None:
         play.emit(Removed(who))
 
 
-def _rename(play: Play, who: str, stem: str, hidden: bool) -> None:
-    name = distinct_name(play.game, stem, hidden, but=who)
-    if name != play[who].name:
-        play.emit(Renamed(who, name, play[who].name, None if name == stem else stem))
+def _rename(play: Play, named: Combatant, stem: str) -> None:
+    name = distinct_name(play.game, named, stem)
+    if name != named.name:
+        play.emit(Renamed(named.id, name, named.name, None if name == stem else stem))
+
+
+def _renumber(play: Play, shown: Combatant) -> None:
+    """Before a hidden combatant is shown to more seats: as "Gobelin 3" it would tell of two others."""
+    _rename(play, shown, shown.stem or shown.name)
 
 
 class Remove(Command, frozen=True, tag="remove"):
@@ -149,7 +167,7 @@ class Rename(Command, frozen=True, tag="rename"):
     name: Name
 
     def decide(self, play: Play) -> None:
-        _rename(play, self.who, self.name, play.commanded(self.who).visibility == "hidden")
+        _rename(play, play.commanded(self.who), self.name)
 
 
 class HandOver(Command, frozen=True, tag="hand_over"):
@@ -159,9 +177,11 @@ class HandOver(Command, frozen=True, tag="hand_over"):
     owner: SeatId | None = None
 
     def decide(self, play: Play) -> None:
-        play.find(self.who)
+        combatant, seat = play.find(self.who), play.session.seat(self.owner or "")
         check_owner(play, self.owner)
-        play.emit(HandedOver(self.who, self.owner))
+        if combatant.visibility == "hidden" and self.owner not in (None, BOT):
+            _renumber(play, replace(combatant, owner=self.owner))
+        play.emit(HandedOver(self.who, self.owner, seat.name if seat else None))
 
 
 class ChangeSide(Command, frozen=True, tag="change_side"):
@@ -182,8 +202,7 @@ class SetVisibility(Command, frozen=True, tag="set_visibility"):
         combatant = play.find(self.who)
         revealed = combatant.visibility == "hidden" and self.visibility != "hidden"
         if revealed:
-            # As "Gobelin 3" it would tell of two others.
-            _rename(play, self.who, combatant.stem or combatant.name, hidden=False)
+            _renumber(play, replace(combatant, visibility=self.visibility))
         play.emit(VisibilitySet(self.who, self.visibility))
         if revealed:
             play.emit(Appeared(self.who, play[self.who].name))
@@ -212,4 +231,5 @@ class Place(Command, frozen=True, tag="place"):
     def decide(self, play: Play) -> None:
         for index, move in enumerate(self.moves):
             play.commanded(move.who, f"moves[{index}].who")
+            check_not_asked(play, move.who, f"moves[{index}].who")
             play.emit(Placed(move.who, move.position.point() if move.position else None))

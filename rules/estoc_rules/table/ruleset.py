@@ -55,6 +55,8 @@ class Ruleset(ABC):
     """The lowest initiative acts first: `rank` negates it, and the view shows it as it was rolled."""
     stats: ClassVar[tuple[str, ...]] = ()
     """What a modifier may name, besides "roll"."""
+    own_stats: ClassVar[tuple[str, ...]] = ()
+    """What only its own effects modify. An entry may bring such an effect from an earlier session."""
     states: ClassVar[tuple[str, ...]] = ()
     """The states that the GM may give with an effect."""
     orders: ClassVar[tuple[Order, ...]] = ()

@@ -1,11 +1,12 @@
 """Who may see what. Every way out of the server asks here."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Role
 from estoc_rules.table.parts import Event
-from estoc_rules.table.state import Combatant, Game, Session
+from estoc_rules.table.state import Combatant, Effect, Game, Session
 
 
 class Viewer(NamedTuple):
@@ -61,6 +62,21 @@ def audience_of(event: Event, game: Game) -> tuple[str, ...] | None:
                 audience = tuple(s for s in insiders(combatant) if audience is None or s in audience)
         on_sheet = False
     return audience
+
+
+def knowing_of(game: Game, named: Iterable[str | None]) -> tuple[str, ...] | None:
+    """The seats that may know of every one of these who is still at the table."""
+    audience = None
+    for who in named:
+        combatant = game.combatants.get(who or "")
+        if combatant is not None and combatant.visibility == "hidden":
+            audience = tuple(s for s in insiders(combatant) if audience is None or s in audience)
+    return audience
+
+
+def known_zones(game: Game, viewer: Viewer) -> tuple[Effect, ...]:
+    """A zone is as secret as those whom it names. An effect shows on its bearer, as a wound does."""
+    return tuple([zone for zone in game.zones if may_see(viewer, knowing_of(game, zone.mentions()))])
 
 
 def reader_of(viewer: Viewer, session: Session, seq: int) -> Viewer:

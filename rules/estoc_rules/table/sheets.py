@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from msgspec import Struct, ValidationError, convert
+from msgspec import Struct, ValidationError, convert, inspect
 from msgspec.structs import fields
 
 from estoc_protocol.errors import Fault, Refusal, invalid
@@ -36,10 +37,59 @@ def read_sheet(rules: Ruleset, game: Game, data: Mapping[str, Any]) -> tuple[Any
     try:
         sheet = convert(data, rules.sheet_type)
     except ValidationError as error:
-        return None, shape_faults(rules.sheet_type, data) or [Fault("", str(error))]
+        faults = shape_faults(rules.sheet_type, data)
+        return None, faults + _faults_besides(rules, game, data, faults) if faults else [
+            Fault("", str(error))
+        ]
     if faults := list(rules.unplayable(game, sheet)):
-        return None, faults
+        return None, faults + _faults_besides(rules, game, data, faults)
     return sheet, list(rules.faults(game, sheet))
+
+
+def _faults_besides(rules: Ruleset, game: Game, data: Mapping[str, Any], known: list[Fault]) -> list[Fault]:
+    """Those that hold whether the fields at fault were meant to be low or high."""
+    kinds = field_kinds(rules.sheet_type)
+    at_fault = {_field_of(fault) for fault in known}
+    sound = {name: value for name, value in data.items() if name in kinds and name not in at_fault}
+    guesses = {name: _extremes(kind) for name, kind in kinds.items() if name in at_fault}
+    found = []
+    for end in (0, -1):
+        try:
+            sheet = convert(
+                sound | {name: ends[end] for name, ends in guesses.items() if ends}, rules.sheet_type
+            )
+        except ValidationError:
+            return []
+        unplayable = list(rules.unplayable(game, sheet))
+        # Any rule of legality may turn on a list or a name that there is no guessing.
+        found.append(
+            unplayable if unplayable or not all(guesses.values()) else list(rules.faults(game, sheet))
+        )
+    return [fault for fault in found[0] if fault in found[1] and _field_of(fault) not in at_fault]
+
+
+def _field_of(fault: Fault) -> str:
+    return fault.path.partition(".")[0].partition("[")[0]
+
+
+def _extremes(kind: inspect.Type) -> tuple[object, ...]:
+    match kind:
+        case inspect.IntType(ge=int(low), le=int(high)):
+            return low, high
+        case inspect.BoolType():
+            return False, True
+        case inspect.LiteralType(values=values):
+            return tuple(values)
+    return ()
+
+
+@cache
+def field_kinds(sheet_type: type[Struct]) -> dict[str, inspect.Type]:
+    sheet = inspect.type_info(sheet_type)
+    assert isinstance(sheet, inspect.StructType)
+    return {
+        f.encode_name: f.type.type if isinstance(f.type, inspect.Metadata) else f.type for f in sheet.fields
+    }
 
 
 def under(path: str, faults: list[Fault]) -> list[Fault]:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Generic, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
-from estoc_protocol.views import Die, Phase, Point, Role, Visibility
+from estoc_protocol.views import Die, Lang, Phase, Point, Role, Visibility
 from estoc_protocol.wire import Name
 from estoc_rules.table.records import Number, Record, S, T, X
 
@@ -30,6 +30,8 @@ class Options(Record, frozen=True, kw_only=True, omit_defaults=False):
     """The GM's combatants enter with their wounds shown as words."""
     deadline_seconds: Annotated[int, Meta(ge=0, le=7 * 86400)] = 0
     """How long a player has before the default answer is given. 0 is for ever."""
+    language: Lang = "fr"
+    """Of the names that the table gives, such as a stock combatant's. Each seat reads in its own."""
 
 
 class Modifier(Record, frozen=True):
@@ -60,6 +62,12 @@ class Effect(Record, Generic[X], frozen=True):
     id: str = ""
     due: int | None = None
     """The reading of `Game.clock` in its last round."""
+
+    def mentions(self) -> tuple[str | None, ...]:
+        """The combatants that it names, besides its bearer."""
+        detail = self.detail
+        others = detail.mentions() if detail is not None and hasattr(detail, "mentions") else ()
+        return self.source, self.anchor, *others
 
 
 class Combatant(Record, Generic[S, X], frozen=True):
@@ -143,6 +151,9 @@ class Fight(Record, Generic[X], frozen=True):
     pending: tuple[str, ...] = ()
     """Who has yet to act this round, in order."""
     delayed: tuple[str, ...] = ()
+    """Whose turn was put off after it had begun, and so does not begin again."""
+    waited: tuple[str, ...] = ()
+    """Who has chosen to act later this round."""
     ranks: dict[str, Rank] = {}
     reached: Rank | None = None
     """How far down the order this round has come."""

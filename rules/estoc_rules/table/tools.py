@@ -16,6 +16,7 @@ from estoc_rules.table.play import ASK, BEST
 from estoc_rules.table.prompts import GiveOrder
 from estoc_rules.table.records import COMBATANTS_MAX, UNDO_MAX
 from estoc_rules.table.ruleset import Ruleset
+from estoc_rules.table.sheets import field_kinds
 from estoc_rules.table.state import BOT, State
 from estoc_rules.table.wording import Voice
 
@@ -133,12 +134,7 @@ def _overrides(rules: Ruleset, menu: Menu, in_fight: bool) -> Iterator[Action]:
 
 
 def _numbers_of(rules: Ruleset) -> list[str]:
-    sheet = inspect.type_info(rules.sheet_type)
-    assert isinstance(sheet, inspect.StructType)
-    kinds = (
-        (f.encode_name, f.type.type if isinstance(f.type, inspect.Metadata) else f.type) for f in sheet.fields
-    )
-    return [name for name, kind in kinds if isinstance(kind, inspect.IntType)]
+    return [name for name, kind in field_kinds(rules.sheet_type).items() if isinstance(kind, inspect.IntType)]
 
 
 def _effects(rules: Ruleset, menu: Menu) -> Iterator[Action]:

@@ -87,7 +87,7 @@ class ActingBegan(Event, frozen=True, tag="acting_began"):
     kind = "detail"
 
     def apply(self, game: Game) -> Game:
-        return game.with_fight(phase="act", pending=fight_of(game).order, delayed=(), reached=None)
+        return game.with_fight(phase="act", pending=fight_of(game).order, delayed=(), waited=(), reached=None)
 
 
 class TurnStarted(Event, frozen=True, tag="turn_started"):
@@ -127,11 +127,12 @@ class TurnMoved(Event, frozen=True, tag="turn_moved"):
         fight = fight_of(game)
         pending, delayed, active = fight.pending, fight.delayed, fight.active
         if active is not None and (self.target is None or active == self.who):
-            pending, delayed, active = (active, *pending), (*delayed, active), None
+            pending, delayed, active = (active, *pending), (*without(delayed, active), active), None
         pending = without(pending, self.who)
         at = pending.index(self.target) + 1 if self.target in pending else 0
+        waited = (*without(fight.waited, self.who), self.who) if self.target else fight.waited
         return game.with_fight(
-            active=active, pending=(*pending[:at], self.who, *pending[at:]), delayed=delayed
+            active=active, pending=(*pending[:at], self.who, *pending[at:]), delayed=delayed, waited=waited
         )
 
     def sentence(self, voice: Voice) -> str:

@@ -1,5 +1,7 @@
 """A state as one seat may see it."""
 
+from functools import partial
+
 from msgspec.structs import asdict
 
 from estoc_protocol.views import (
@@ -19,11 +21,11 @@ from estoc_protocol.views import (
 )
 from estoc_rules.table.deadlines import next_deadline
 from estoc_rules.table.gauges import Gauge
-from estoc_rules.table.intents import awaited, declaration_audience
+from estoc_rules.table.intents import awaited, hears
 from estoc_rules.table.prompts import answerer
 from estoc_rules.table.ruleset import Ruleset
-from estoc_rules.table.secrets import Viewer, may_see, sees, sees_sheet
-from estoc_rules.table.state import Combatant, Effect, Prompt, State
+from estoc_rules.table.secrets import Viewer, known_zones, may_see, sees, sees_sheet
+from estoc_rules.table.state import Combatant, Effect, Game, Prompt, State
 from estoc_rules.table.wording import Voice
 
 _HEALTH = ("at_deaths_door", "badly_hurt", "hurt", "scratched")
@@ -35,6 +37,11 @@ def _health(value: int, gauge: Gauge) -> str:
     return _HEALTH[max(0, value * 4 - 1) // max(1, gauge.max)]
 
 
+def _name_of(game: Game, viewer: Viewer, who: str) -> str | None:
+    combatant = game.combatants.get(who)
+    return combatant.name if combatant is not None and sees(viewer, combatant) else None
+
+
 class Sight:
     """One state, one viewer, one language."""
 
@@ -44,7 +51,8 @@ class Sight:
         self.game = state.game
         self.viewer = viewer
         self.lang = lang
-        self.voice = Voice(rules.words[lang], self._name_of)
+        # A bound method would make a cycle, which keeps a whole state until the next collection.
+        self.voice = Voice(rules.words[lang], partial(_name_of, state.game, viewer))
 
     def view(self) -> View:
         return View(
@@ -60,10 +68,6 @@ class Sight:
     def knows(self, who: str) -> bool:
         combatant = self.game.combatants.get(who)
         return combatant is not None and sees(self.viewer, combatant)
-
-    def _name_of(self, who: str) -> str | None:
-        combatant = self.game.combatants.get(who)
-        return combatant.name if combatant is not None and sees(self.viewer, combatant) else None
 
     def table(self) -> TableView:
         session = self.state.session
@@ -115,7 +119,7 @@ class Sight:
         if fight is None:
             return ()
         order = fight.order
-        if fight.delayed and fight.phase == "act":
+        if (fight.delayed or fight.waited) and fight.phase == "act":
             to_come = ((fight.active,) if fight.active else ()) + fight.pending
             order = (*(who for who in order if who not in to_come), *to_come)
         sign, ranks = -1 if self.rules.lowest_first else 1, fight.ranks
@@ -168,11 +172,13 @@ class Sight:
         summary += map(label, effect.states)
         if effect.damage:
             summary.append(self.voice.say("until", "damage", {"damage": effect.damage}))
-        until = self.voice.say("until", effect.ends, {"anchor": effect.anchor, "rounds": left or 0})
+        is_unknown = effect.ends in ("turn_start", "turn_end") and not self.knows(effect.anchor or "")
+        ends = "unknown" if is_unknown else effect.ends
+        until = self.voice.say("until", ends, {"anchor": effect.anchor, "rounds": left or 0})
         return EffectView(effect.id, label(effect.name), until, left, ", ".join(summary))
 
     def zones(self) -> tuple[EffectView, ...]:
-        return tuple([self._effect(zone) for zone in self.game.zones])
+        return tuple([self._effect(zone) for zone in known_zones(self.game, self.viewer)])
 
     def sheets(self) -> tuple[SheetView, ...]:
         return tuple([self.sheet(c) for c in self.game.everyone() if sees_sheet(self.viewer, c)])
@@ -187,10 +193,5 @@ class Sight:
         return tuple(
             DeclarationView(who, declared[who].describe(self.voice), declared[who].repeat)
             for who in game.roster
-            if who in declared and self.knows(who) and self._hears(game.combatants[who])
+            if who in declared and hears(self.rules, game, self.viewer, who)
         )
-
-    def _hears(self, declarer: Combatant) -> bool:
-        if self.viewer.role == "gm":
-            return True
-        return may_see(self.viewer, declaration_audience(self.rules, self.game, declarer))

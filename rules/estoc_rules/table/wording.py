@@ -7,11 +7,13 @@ from importlib.resources import files
 from string import Formatter
 from typing import Any
 
+from estoc_protocol.text import folded
 from estoc_protocol.views import Lang, Sum
 from estoc_rules.table.records import Terms
 
 _KEY = re.compile(r"[a-z][a-z0-9_]*")
 _COMBATANT_FIELDS = ("who", "target", "source", "anchor")
+_VOWELS = ("a", "e", "i", "o", "u", "oe", "ae")
 
 _Template = tuple[tuple[str, str, str | None], ...]
 
@@ -28,6 +30,7 @@ class Words:
 
     `[label]` names things. Other sections hold sentences, where `{who}`, `{target}`, `{source}` and
     `{x:name}` are combatants, `{x:label}` is a label, `{x:s}` is a plural's "s" and `{x:+}` has a sign.
+    In French, `{who:de}` and `{who:que}` put that word before the name, elided before a vowel.
     """
 
     def __init__(self, lang: Lang, packages: Iterable[str]) -> None:
@@ -97,6 +100,9 @@ class Voice:
     def _formatted(self, value: object, spec: str) -> str:
         if spec == "label":
             return self.label(str(value))
+        if spec in ("de", "que"):
+            name = self.name(str(value))
+            return f"{spec[:-1]}'{name}" if folded(name[0]) in _VOWELS else f"{spec} {name}"
         if spec == "s":
             assert isinstance(value, int)
             return "s" if abs(value) > 1 or (value == 0 and self.words.lang == "en") else ""

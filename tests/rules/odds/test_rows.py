@@ -53,6 +53,12 @@ def test_a_declaration_has_a_row_for_every_split():
     assert taken == sorted(set(taken)), "each attack kept for defence spares some wounds"
 
 
+def test_dice_kept_back_spare_wounds_where_no_one_declares():
+    table = facing("d10", {"sheet": {"force": 4, "agilite": 10}}, {"sheet": {"force": 4}})
+    rows = asked(table, {"type": "attack", "who": "a", "target": "b", "characteristic": "force"}, "ann")
+    assert Fraction(rows[0].mean_wounds_taken) < Fraction(rows[-1].mean_wounds_taken)
+
+
 def test_a_called_test_has_a_row_for_each_member():
     table = facing("warhammer", {"sheet": {"Cl": 35}}, {"sheet": {"Cl": 0}})
     rows = asked(table, {"type": "call_test", "members": ["a", "b"], "stat": "Cl", "modifier": -10})

@@ -1,8 +1,13 @@
 import pytest
 
+import estoc_duel
 from estoc_protocol.views import Die
 from estoc_rules.table.deadlines import next_deadline
-from estoc_rules.table.rolls import Struck
+from estoc_rules.table.engine import Engine
+from estoc_rules.table.local import LocalTable
+from estoc_rules.table.parts import Step
+from estoc_rules.table.rolls import Rolled, Struck
+from estoc_rules.table.state import Choice
 from tests.rules.table.scenes import Scene, in_every_game
 
 
@@ -108,3 +113,32 @@ def test_a_choice_must_be_one_of_those_offered():
     scene = with_open_prompt("duel")
     refusal = scene.refusal("answer", "bob", prompt=scene.game.prompts[0].id, choice="fly")
     assert refusal.message == "the choice must be one of: stand, yield"
+
+
+class AsksBetweenDice(Step, frozen=True, tag="asks_between_dice"):
+    who: str
+
+    def run(self, play):
+        dice = play.dice(self.who, "roll")
+        total = dice.face(6)
+        play.ask(self.who, "brace", (Choice("yes"), Choice("no")), "no")
+        play.emit(Rolled(self.who, "roll", total + dice.face(8) + dice.face(10)))
+
+
+class Asking(estoc_duel.Duel):
+    parts = (*estoc_duel.Duel.parts, AsksBetweenDice)
+
+    def entered(self, play, who, given):
+        play.then(AsksBetweenDice(who))
+
+
+def test_dice_left_to_the_server_change_nothing_in_what_is_asked_next():
+    table = LocalTable(Engine(Asking()), players=("ann",), seed=1)
+    table.send({"type": "allow_physical_dice", "seat": "ann"})
+    table.add({"name": "A", "owner": "ann", "sheet": {"skill": 10, "life": 10}})
+    asked = []
+    while table.game.prompts:
+        question = table.game.prompts[0].question
+        asked.append(question.sides or question.name)
+        table.answer("ann", **({} if question.sides else {"choice": "yes"}))
+    assert asked == [6, "brace", 8, 10]

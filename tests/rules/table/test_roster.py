@@ -1,3 +1,6 @@
+import re
+
+import pytest
 from msgspec import to_builtins
 
 from estoc_rules.table.entries import entry_of
@@ -97,3 +100,51 @@ def test_one_command_moves_many_tokens_or_none():
     assert scene.refusal("place", "ann", moves=moves).path == "moves[1].who"
     scene.do("place", moves=moves)
     assert [(scene[who].position.x, scene[who].position.y) for who in "ac"] == [(1, 2), (3, 4)]
+
+
+@pytest.mark.parametrize(("options", "name"), [({}, "Squelette"), ({"language": "en"}, "Skeleton")])
+def test_stock_is_named_in_the_tables_language(options, name):
+    scene = Scene("grimoire", **options)
+    scene.do("add_stock", stock="squelette", count=2)
+    assert names(scene) == [name, f"{name} 2"]
+
+
+def test_a_numbered_name_is_never_too_long_for_the_next_session():
+    scene = Scene("duel")
+    scene.do("add", entries=[scene.kit.fighter(1) | {"name": "x" * 120, "count": 2}])
+    scene.add(to_builtins(entry_of(scene.game, scene.game.everyone()[-1])))
+    assert len(set(names(scene))) == 3
+
+
+def test_a_gauge_raised_by_an_effect_goes_on_to_the_next_session(monkeypatch):
+    scene = Scene("warhammer")
+    monkeypatch.setattr(type(scene.rules), "own_stats", ("B",))
+    fed = {"name": "stolen_life", "modifiers": [{"stat": "B", "add": 3}]}
+    scene.enlist("v", 1, effects=[fed], gauges={"wounds": 33})
+    assert scene.life("v") == 33
+
+
+@pytest.mark.parametrize(
+    ("game", "sheet", "fields"),
+    [
+        ("grimoire", {"race": "nain", "mage": 1, "voleur": 1, "gold": "much"}, {"gold", "race"}),
+        ("grimoire", {"guerrier": "two", "weapons": ["banana"]}, {"guerrier", "weapons"}),
+        ("grimoire", {"guerrier": "two"}, {"guerrier"}),
+        ("d10", {"force": 9, "xp": 1, "colour": "red"}, {"colour", "xp"}),
+        ("d10", {"force": "9", "xp": 100_000}, {"force"}),
+    ],
+)
+def test_a_malformed_sheet_is_told_of_every_fault_that_is_certain(game, sheet, fields):
+    refusal = Scene(game).refusal("add", entries=[{"name": "X", "sheet": sheet}], admit=True)
+    assert {re.split(r"[.[]", fault.path)[3] for fault in refusal.faults} == fields
+
+
+def test_a_hand_over_names_the_player_and_french_elides():
+    scene = Scene("duel")
+    scene.send({"type": "take_seat", "seat": "auth0|42", "name": "Zoé", "role": "player"}, "server")
+    scene.do("hand_over", who="a", owner="auth0|42")
+    assert scene.narration() == ["A is now played by Zoé."]
+    scene.begin().do("delay", who="a", after="b")
+    assert scene.narration(lang="fr")[0] == "A attend que B ait agi."
+    scene.do("delay", who="b", after="a")
+    assert scene.narration(lang="fr")[0] == "B attend qu'A ait agi."

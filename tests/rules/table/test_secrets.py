@@ -120,3 +120,50 @@ def test_entered_faces_need_the_gms_leave_and_must_fit():
     for faces in ([9, 1], [1], [1, 2, 3]):
         assert scene.refusal("roll", "ann", expression="2d8", faces=faces).code == "bad_dice"
     assert scene.do("roll", "ann", expression="2d8+1", faces=[3, 5])[0].total == 9
+
+
+@in_every_game
+@pytest.mark.parametrize("ending", ["end_effect", "remove"])
+def test_a_zone_is_as_secret_as_the_combatant_that_it_names(game, ending):
+    scene = Scene(game).begin()
+    lurker(scene)
+    scene.do("add_effect", name="Gaze", anchor="lurker", ends="turn_end")
+    scene.do(ending, **({"who": "lurker"} if ending == "remove" else {"effect": scene.game.zones[0].id}))
+    assert "Gaze" in scene.told("gm")
+    assert "Gaze" not in scene.told("ann")
+
+
+def test_a_zone_comes_to_light_with_its_combatant():
+    scene = Scene("duel")
+    scene.enlist("lurker", 1, visibility="hidden")
+    scene.do("add_effect", name="Gaze", anchor="lurker", ends="turn_end")
+    scene.do("set_visibility", who="lurker", visibility="open")
+    assert "Gaze" in scene.told("ann", since=len(scene.commits))
+
+
+def test_an_effect_shows_on_its_bearer_but_not_whose_turn_ends_it():
+    scene = Scene("duel")
+    scene.enlist("lurker", 1, visibility="hidden")
+    scene.do("add_effect", members=["a"], name="Chill", anchor="lurker", ends="turn_end")
+    (effect,) = scene.view("ann").combatants[0].effects
+    assert (effect.label, effect.until) == ("Chill", "for a time")
+
+
+@pytest.mark.parametrize("game", ["warhammer", "grimoire"])
+def test_a_declaration_against_a_hidden_combatant_is_hidden(game):
+    scene = Scene(game)
+    scene.enlist("lurker", 1, visibility="hidden", side="heroes")
+    scene.do("start_fight")
+    scene.send(scene.kit.attack | {"who": "c", "target": "lurker"})
+    scene.declare_waits()
+    assert [declaration.who for declaration in scene.view("ann").declarations] == ["a", "b"]
+
+
+def test_a_players_hidden_combatant_is_never_numbered_after_the_gms():
+    scene = Scene("duel")
+    goblins = scene.kit.fighter(1) | {"name": "Gobelin", "count": 3, "visibility": "hidden"}
+    scene.do("add", entries=[goblins])
+    scene.do("set_visibility", who="a", visibility="hidden")
+    scene.do("rename", "ann", who="a", name="Gobelin")
+    scene.do("hand_over", who=scene.game.roster[-1], owner="bob")
+    assert (scene["a"].name, scene.view("bob").combatants[-1].name) == ("Gobelin", "Gobelin")

@@ -107,3 +107,11 @@ def test_a_round_with_no_choice_in_it_stops_at_its_end():
     scene.do("stop_repeating", "bob", who="b")
     scene.do("next_round", "ann")
     assert scene.now_playing == (3, "b")
+
+
+@in_every_game
+def test_a_turn_put_off_before_it_comes_moves_in_the_view(game):
+    scene = Scene(game).begin()
+    scene.do("delay", "bob", who="b")
+    news = scene.change().news(scene.sight("ann").viewer, "en")
+    assert [place.id for place in news.view.order] == ["a", "c", "b"]
