@@ -14,9 +14,9 @@ from estoc_rules.table.records import Record, Terms, named, total
 from estoc_rules.table.rolls import Happened, Rolled, Struck
 from estoc_rules.table.state import Combatant, Effect
 from estoc_rules.warhammer.checks import roll_test
-from estoc_rules.warhammer.gear import FIERY, LOCATION_ENDS, Location, location_of
+from estoc_rules.warhammer.gear import FIERY, LOCATION_ENDS, LOCATIONS, Location, location_of
 from estoc_rules.warhammer.marks import Harm, change_stance, stance_of
-from estoc_rules.warhammer.profile import is_, is_evenly_armoured, soak_terms, stat_terms
+from estoc_rules.warhammer.profile import armour_at, is_, soak_terms, stat_terms
 from estoc_rules.warhammer.wounds import lose_wounds
 
 Soak = Literal["all", "no_armour", "toughness", "magic", "none"]
@@ -78,9 +78,11 @@ class _Die(Record, frozen=True):
         return tuple(row)
 
 
-def roll_location(play: Play, roller: str | None, target: str, matters: bool = True) -> Location:
-    dice = play.dice(roller, "location")
-    roll = dice.under(LOCATION_ENDS[0], cuts=LOCATION_ENDS[1:-1]) if matters else dice.under(100)
+def roll_location(play: Play, roller: str | None, target: str, for_armour: bool = False) -> Location:
+    """When it only picks the armour, neighbours that are armoured alike are one case for the odds."""
+    kinds = [armour_at(play[target], location) for location in LOCATIONS] if for_armour else LOCATIONS
+    cuts = [end for end, this, after in zip(LOCATION_ENDS, kinds, kinds[1:], strict=False) if this != after]
+    roll = play.dice(roller, "location").under(100, cuts=cuts)
     location = location_of(roll)
     play.emit(Rolled(target, "location", roll, values={"location": location}))
     return location
@@ -153,7 +155,7 @@ class Wound(Step, frozen=True, tag="wound"):
         bracketed = [takes_bracket(play, self.target, harm) for harm in harms]
         location = self.location
         if location is None and self.soak == "all":
-            location = roll_location(play, self.who, self.target, matters=not is_evenly_armoured(target))
+            location = roll_location(play, self.who, self.target, for_armour=True)
         terms = self._rolled(play.dice(self.who, "damage"), harms, bracketed) + self.bonuses
         protected = (("protection", 50),) if is_immune(target, harms[0].element) else ()
         for label, percent in self.factors + protected:

@@ -20,6 +20,8 @@ WRONG_HAND_PENALTY = -10
 
 _INERT = frozenset(("prone", "inert", "terrified", "useless_head", "useless_body"))
 _IDLE = _INERT - {"prone"} | {"surprised", "stunned", "afraid"}
+BINDING = _IDLE | {"prone", "casting"}
+"""The states that may leave no choice of action."""
 _NO_STATES: frozenset[str] = frozenset()
 
 

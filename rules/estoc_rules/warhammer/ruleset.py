@@ -48,7 +48,7 @@ from estoc_rules.warhammer.magic import (
     zones,
 )
 from estoc_rules.warhammer.names import PACKAGE, data
-from estoc_rules.warhammer.profile import STATES, STATS, is_, stat
+from estoc_rules.warhammer.profile import BINDING, STATES, STATS, is_, stat
 from estoc_rules.warhammer.sheet import PROFILE, HouseOptions, Sheet, gear_faults, unknown_names
 from estoc_rules.warhammer.summary import summary
 
@@ -133,10 +133,12 @@ class Warhammer(Ruleset):
         return offers.suggestion(game, actor)
 
     def forced_intent(self, game: Game, actor: Combatant) -> Intent | None:
-        if not actor.effects:
-            return None
-        waits = releasing.is_incanting(game, actor)
-        return acts.forced(actor) or (releasing.KeepCasting(who=actor.id) if waits else None)
+        # This is asked of everyone at each declaration, and most effects bear on no one's choice.
+        for effect in actor.effects:
+            if effect.states and not BINDING.isdisjoint(effect.states):
+                waits = releasing.is_incanting(game, actor)
+                return acts.forced(actor) or (releasing.KeepCasting(who=actor.id) if waits else None)
+        return None
 
     def acts(self, combatant: Combatant) -> bool:
         return combatant.out is None and "object" not in combatant.sheet.traits

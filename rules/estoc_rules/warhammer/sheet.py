@@ -1,6 +1,6 @@
 """A character's sheet, and what a table can set."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import combinations
 from typing import Annotated, Literal, get_args
 
@@ -12,7 +12,7 @@ from estoc_protocol.wire import Name
 from estoc_rules.table.records import Record
 from estoc_rules.table.state import Options
 from estoc_rules.warhammer.gear import ARMOUR, LEGS, MISSILES, SHIELD, WEAPONS, Armour
-from estoc_rules.warhammer.names import key_among
+from estoc_rules.warhammer.names import data, key_among
 
 College = Literal["flamboyant", "jade", "amethyste", "glace", "gris", "celeste", "dore", "noir"]
 COLLEGES: tuple[College, ...] = get_args(College)
@@ -28,8 +28,16 @@ B_MAX = 100_000
 
 Score = Annotated[int, Meta(ge=0, le=200)]
 Small = Annotated[int, Meta(ge=0, le=100)]
-Names = Annotated[tuple[Name, ...], Meta(max_length=100)]
+Several = Meta(max_length=100)
+Names = Annotated[tuple[Name, ...], Several]
 Optional = Annotated[str, Meta(max_length=120)]
+SOURCE_SPELLS = {college: data(f"spells/{college}") for college in COLLEGES}
+
+
+def _among(*groups: Iterable[str]) -> Meta:
+    """What a form offers. A sheet may also give these by their labels."""
+    return Meta(examples=[key for keys in groups for key in keys])
+
 
 _LISTS: dict[str, Collection[str]] = {"armour": ARMOUR, "skills": SKILLS, "traits": TRAITS}
 _SINGLES: dict[str, Collection[str]] = {"weapon": WEAPONS, "missile": MISSILES, "college": COLLEGES}
@@ -61,19 +69,19 @@ class Sheet(Record, frozen=True, kw_only=True, omit_defaults=False):
     Cl: Score = 29
     FM: Score = 29
     Soc: Score = 29
-    weapon: Name = "arme_simple"
-    missile: Optional = ""
-    armour: Names = ()
+    weapon: Annotated[Name, _among(WEAPONS)] = "arme_simple"
+    missile: Annotated[Optional, _among(MISSILES)] = ""
+    armour: Annotated[tuple[Annotated[Name, _among(ARMOUR)], ...], Several] = ()
     magic_armour: Small = 0
     damage_bonus: Annotated[int, Meta(ge=-100, le=100)] = 0
-    skills: Names = ()
-    traits: Names = ()
+    skills: Annotated[tuple[Annotated[Name, _among(SKILLS)], ...], Several] = ()
+    traits: Annotated[tuple[Annotated[Name, _among(TRAITS)], ...], Several] = ()
     mount_M: Small = 0
     fate: Small = 0
-    college: Optional = ""
+    college: Annotated[Optional, _among(COLLEGES)] = ""
     level: Annotated[int, Meta(ge=0, le=LEVEL_MAX)] = 0
     pm: Annotated[int, Meta(ge=0, le=10_000)] = 0
-    spells: Names = ()
+    spells: Annotated[tuple[Annotated[Name, _among(*SOURCE_SPELLS.values())], ...], Several] = ()
     """With none listed, a wizard knows every spell of their college up to their level."""
     disorders: Names = ()
     mutations: Names = ()

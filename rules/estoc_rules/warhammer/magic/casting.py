@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.wire import Name
-from estoc_rules.table.effects import start_effect
 from estoc_rules.table.gauges import set_gauge
 from estoc_rules.table.geometry import between
 from estoc_rules.table.play import Play
@@ -15,7 +14,7 @@ from estoc_rules.table.records import Id, Ids
 from estoc_rules.table.rolls import Happened
 from estoc_rules.table.roster import Position
 from estoc_rules.table.secrets import controller, find_target, sees_sheet, sheet_audience
-from estoc_rules.table.state import Combatant, Effect, Game
+from estoc_rules.table.state import Combatant, Game
 from estoc_rules.table.turns import schedule
 from estoc_rules.table.wording import Voice
 from estoc_rules.warhammer.acts import AnyTime
@@ -23,7 +22,7 @@ from estoc_rules.warhammer.folie import BraveTheDark
 from estoc_rules.warhammer.gear import Location
 from estoc_rules.warhammer.magic import aiming
 from estoc_rules.warhammer.magic.aiming import Cost
-from estoc_rules.warhammer.magic.releasing import Incantation, Release
+from estoc_rules.warhammer.magic.releasing import Incantation, Release, occupy
 from estoc_rules.warhammer.magic.spellbook import known_spells, spell_named
 from estoc_rules.warhammer.magic.spells import Level, Spell, Trait
 from estoc_rules.warhammer.magic.working import Working
@@ -230,5 +229,4 @@ def _incant(play: Play, caster: Combatant, release: Release, ti: int) -> None:
                 "spell_due", caster.id, values={"round": due, "rank": rank}, audience=sheet_audience(caster)
             )
         )
-    effect = Effect(release.spell.name, "fight_end", states=("casting",), source=caster.id, bound=True)
-    start_effect(play, caster.id, replace(effect, detail=incantation))
+    occupy(play, caster.id, release.spell.name, incantation)

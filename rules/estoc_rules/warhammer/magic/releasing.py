@@ -1,17 +1,20 @@
 """A spell goes off, and is kept up by concentration."""
 
+from typing import Generic
+
 from msgspec.structs import replace
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Point
-from estoc_rules.table.effects import EffectEnded, all_effects, end_effect, start_effect
+from estoc_rules.table.effects import EffectEnded, EffectStarted, all_effects, end_effect
 from estoc_rules.table.gauges import set_gauge
 from estoc_rules.table.parts import Command, Step
 from estoc_rules.table.play import Play
-from estoc_rules.table.records import Id, Record, named
+from estoc_rules.table.records import Id, Record, X, named
 from estoc_rules.table.rolls import Happened
 from estoc_rules.table.secrets import commands, foes
 from estoc_rules.table.state import Combatant, Effect, Game
+from estoc_rules.table.wording import Voice
 from estoc_rules.warhammer.acts import Act, forced, pick_another
 from estoc_rules.warhammer.checks import roll_test
 from estoc_rules.warhammer.magic import aiming
@@ -76,9 +79,9 @@ class Release(Step, frozen=True, tag="release"):
         if spell.lasts == "at_will":
             return replace(working, lasting=True)
         if spell.lasts == "concentration":
-            focus = Effect(spell.name, "fight_end", states=("casting",), source=self.who, bound=True)
-            held = start_effect(play, self.who, replace(focus, detail=Focus(working, spell.each_round)))
-            return replace(working, focus=held.id)
+            return replace(
+                working, focus=occupy(play, self.who, spell.name, Focus(working, spell.each_round))
+            )
         period = _ROUNDS[spell.lasts] * working.times("duration")
         rounds = period * working.roll(play, self.who, f"lasts_{spell.lasts}", spell.duration)
         lasting = spell.lasts in ("tours", "hours")
@@ -110,10 +113,28 @@ class Release(Step, frozen=True, tag="release"):
         return targets, centre
 
 
+class Incanting(EffectStarted[X], Generic[X], frozen=True, tag="incanting"):
+    """The effect that marks a caster at work, which needs no telling: it is not the spell's own."""
+
+    kind = "detail"
+
+    def sentence(self, voice: Voice) -> str:
+        return voice.say("story", "keeps_casting", {"who": self.who, "spell": self.effect.name})
+
+
+def occupy(play: Play, who: str, spell: str, detail: Incantation | Focus) -> str:
+    effect = Effect(spell, "fight_end", states=("casting",), source=who, bound=True, detail=detail)
+    play.emit(Incanting(who, effect := replace(effect, id=play.new_id("e"))))
+    return effect.id
+
+
 class Incanted(EffectEnded, frozen=True, tag="incanted"):
     """The casting is over, which needs no telling: the spell itself comes next."""
 
     kind = "detail"
+
+    def sentence(self, voice: Voice) -> str:
+        return voice.say("event", "incanted", {"who": self.who, "name": self.name})
 
 
 def is_incanting(game: Game, caster: Combatant) -> bool:

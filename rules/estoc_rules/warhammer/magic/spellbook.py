@@ -8,8 +8,8 @@ from estoc_rules.table.records import Record
 from estoc_rules.table.state import Game
 from estoc_rules.warhammer.magic.checking import read_spell
 from estoc_rules.warhammer.magic.spells import Spell
-from estoc_rules.warhammer.names import data, key_among
-from estoc_rules.warhammer.sheet import COLLEGES, Sheet
+from estoc_rules.warhammer.names import key_among
+from estoc_rules.warhammer.sheet import SOURCE_SPELLS, Sheet
 
 
 class OwnSpell(Record, frozen=True, tag="own_spell"):
@@ -20,8 +20,8 @@ class OwnSpell(Record, frozen=True, tag="own_spell"):
 def source_spells() -> Mapping[str, Spell]:
     return {
         name: read_spell({"name": name, "college": college, **fields})
-        for college in COLLEGES
-        for name, fields in data(f"spells/{college}").items()
+        for college, listed in SOURCE_SPELLS.items()
+        for name, fields in listed.items()
     }
 
 
