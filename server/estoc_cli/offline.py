@@ -34,7 +34,7 @@ class _Frame(Struct, omit_defaults=True):
 
 
 def write_replay(file: Path, out: Path, seat: str, lang: Lang) -> None:
-    """`seat` is "gm", "spectator" or a seat's id. The page holds nothing that the server would not show it."""
+    """`seat` is "gm", "spectator" or a seat's id. The page holds only what a server would show it."""
     # What a seat may read of a commit depends on later disclosures, so the log is read twice.
     with lines_with_progress(file) as lines:
         ending = replay_lines(lines)
@@ -77,9 +77,9 @@ def _blocks(
 
 def _frame(change: Change, reader: Viewer, lang: Lang, whole: bool) -> _Frame:
     try:
-        narration, sight = change.narration(reader, lang), Sight(change.rules, change.after, reader, lang)
+        news = change.news(reader, lang)
         if whole:
-            return _Frame(narration, view=sight.view())
-        return _Frame(narration, patch=sight.patch_since(change.before))
+            return _Frame(news.narration, view=Sight(change.rules, change.after, reader, lang).view())
+        return _Frame(news.narration, patch=news.view)
     except Exception as error:
         raise misfit(change.commit.seq, error) from error

@@ -57,8 +57,10 @@ export function Split({ field, rows, onPick }) {
     );
     return html`<tr class=${classes(share === field.default && "usual")} onClick=${() => onPick(share)}>
       <th scope="row">
-        <button type="button" aria-label="${field.label}: ${share}, ${field.rest}: ${max - share}">
-          <b class="attack">${share}</b><span class="shares">${pips}</span><b class="defence">${max - share}</b>
+        <button type="button">
+          <b class="attack">${share}</b><span class="unseen">${` ${field.label}, `}</span>
+          <span class="shares">${pips}</span>
+          <b class="defence">${max - share}</b><span class="unseen">${` ${field.rest}`}</span>
         </button>
       </th>
       ${figures.map((figure) => html`<td>${written(row, figure)}</td>`)}

@@ -24,7 +24,8 @@ export function Seats({ desk: { table, open }, onSeeAs }) {
   const here = seats.filter((seat) => presenceOf(table, seat) === "online").length;
   const label = say("connected", { n: here, of: seats.length });
   return html`<div class="row end">
-    <button class="bare faces" aria-label=${label} title=${label} onClick=${() => open(SeatsDialog, { onSeeAs })}>
+    <button class="bare faces" title=${label} onClick=${() => open(SeatsDialog, { onSeeAs })}>
+      <span class="unseen">${label}</span>
       ${seats.slice(0, FACES_MAX).map((seat) => html`<span class="face ${presenceOf(table, seat)}" aria-hidden="true">${initials(seat.name)}</span>`)}
     </button>
     ${table.role === "gm" && html`<button class="small" onClick=${() => open(InviteDialog)}><${Icon} name="plus" />${say("invite")}</button>`}

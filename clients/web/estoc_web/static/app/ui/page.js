@@ -29,7 +29,7 @@ export function Page({ title, home, offline, calling, nav, extras, children }) {
   const brand = html`<${Icon} name="sword" /><span>Estoc</span>`;
   return html`
     <header class="top">
-      ${home ? html`<a class="brand" href=${home} aria-label=${say("lobby")} title=${say("lobby")}>${brand}</a>` : html`<span class="brand">${brand}</span>`}
+      ${home ? html`<a class="brand" href=${home} aria-label="Estoc: ${say("lobby")}" title=${say("lobby")}>${brand}</a>` : html`<span class="brand">${brand}</span>`}
       ${title && html`<h1>${title}</h1>`}
       <div class="middle">${nav}${extras}</div>
       <div class="settings">
