@@ -15,7 +15,7 @@ AskOdds = Callable[[Mapping[str, Any]], Sequence[OddsRow]]
 
 _TARGETS_MAX = 2
 """It looks only at the foes nearest to falling, which keeps a decision quick."""
-_CAUTION = 0.3
+_CAUTION = 0.1
 """What a wound taken weighs against one dealt: the blow back may well go to someone else."""
 
 

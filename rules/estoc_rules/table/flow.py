@@ -1,7 +1,7 @@
 """Carries a fight on, from round to round and turn to turn, until it has to wait for someone."""
 
 from estoc_rules.table.effects import SufferEffect, all_effects, end_at_turn, end_effects, end_overdue
-from estoc_rules.table.intents import DeclarationLapsed, Perform, awaited, is_legal
+from estoc_rules.table.intents import DeclarationLapsed, Perform, is_legal, yet_to_declare
 from estoc_rules.table.parts import Step
 from estoc_rules.table.play import Play
 from estoc_rules.table.prompts import PromptClosed, run_pushed
@@ -62,7 +62,7 @@ def _push_next(play: Play, fight: Fight) -> bool:
             return False
         play.then(StartRound())
     elif fight.phase == "declare":
-        if rules.declares and awaited(rules, game):
+        if rules.declares and any(yet_to_declare(rules, game, reversed(game.roster))):
             return False
         due = [c for c in game.everyone() if c.id not in fight.ranks or rules.ranks_each_round]
         play.then(*[TakeRank(c.id) for c in due if rules.acts(c)], BeginActing())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Annotated, Generic
 
 from msgspec import Meta
@@ -54,7 +55,7 @@ class Intent(Command, Naming, frozen=True, kw_only=True):
         members = dict.fromkeys((self.who, *self.also))
         actors = [play.commanded(who, "who" if who == self.who else "also") for who in members]
         fight = current_turn(play, self.turn)
-        waiting = awaited(play.rules, play.game)
+        waiting = awaited(play.rules, play.game, among=members)
         for actor in actors:
             if actor.id in fight.declared:
                 raise Refusal("illegal", f"{actor.name} has already declared, and that is final", "who")
@@ -119,15 +120,21 @@ def current_turn(play: Play, turn: str) -> Fight:
     return fight
 
 
-def awaited(rules: Ruleset, game: Game) -> tuple[str, ...]:
-    """The combatants whose action the fight is waiting for."""
+def awaited(rules: Ruleset, game: Game, among: Iterable[str] | None = None) -> tuple[str, ...]:
+    """The combatants whose action the fight is waiting for. With `among`, others may be left out."""
     fight = game.fight
     if fight is None or fight.paused or game.prompts:
         return ()
     if fight.phase == "declare":
-        undeclared = [game.combatants[who] for who in game.roster if who not in fight.declared]
-        return tuple([c.id for c in undeclared if rules.acts(c) and rules.forced_intent(game, c) is None])
+        return tuple(yet_to_declare(rules, game, among or game.roster))
     return () if fight.active is None else (fight.active,)
+
+
+def yet_to_declare(rules: Ruleset, game: Game, among: Iterable[str]) -> Iterator[str]:
+    declared, combatants = fight_of(game).declared, game.combatants
+    for who in among:
+        if who not in declared and rules.acts(c := combatants[who]) and rules.forced_intent(game, c) is None:
+            yield who
 
 
 def declaration_audience(rules: Ruleset, game: Game, declarer: Combatant) -> tuple[str, ...] | None:
@@ -213,7 +220,7 @@ class Confirm(Command, frozen=True, tag="confirm"):
     def decide(self, play: Play) -> None:
         actors = [play.commanded(who, "members") for who in dict.fromkeys(self.members)]
         current_turn(play, self.turn)
-        waiting = awaited(play.rules, play.game)
+        waiting = awaited(play.rules, play.game, among=self.members)
         if not actors:
             own = (None, play.sender.seat) if play.sender.role == "gm" else (play.sender.seat,)
             actors = [play[who] for who in waiting if play[who].owner in own]

@@ -4,6 +4,7 @@ from random import Random
 
 from estoc_protocol.errors import Refusal
 from estoc_rules.table import bots
+from estoc_rules.table.deadlines import next_deadline
 from estoc_rules.table.entries import HEROES
 from estoc_rules.table.local import LocalTable
 from estoc_rules.table.tools import tools
@@ -18,6 +19,7 @@ class Evening(LocalTable):
     def __init__(self, ruleset, seed):
         random = Random(seed)
         options = {flag: random.random() < 0.5 for flag in ("turn_by_turn", "veil_enemies", "auto_end")}
+        options["deadline_seconds"] = random.choice([0, 30])
         super().__init__(ruleset, options=options, players=("ann", "bob"), seed=seed)
         entries = random.choice(list(self.rules.samples.values())).entries
         owners = iter(["ann", "bob"] * len(entries))
@@ -47,6 +49,8 @@ class Evening(LocalTable):
             return "gm", {"type": random.choice(["undo", "undo", "redo"]), "steps": random.randint(1, 3)}
         if luck < 0.06:
             return "gm", self._secret_move()
+        if luck < 0.1 and self.game.roster:
+            return self._move_with_no_form(seat)
         if luck < 0.55 and (actions := self.actions("gm")):
             self.offered = [*self.offered[-20:], *random.sample(actions, min(3, len(actions)))]
             return "gm", bots.choose(self.view(), actions, random) or self.filled(random.choice(actions))
@@ -57,6 +61,13 @@ class Evening(LocalTable):
         if seat == "gm" and command["type"] in _KEPT_HIDDEN and command["who"] in self.lurkers:
             return "gm", self._secret_move()
         return seat, command
+
+    def _move_with_no_form(self, seat):
+        random = self.random
+        if deadline := next_deadline(self.rules, self.state):
+            return random.choice([seat, "server"]), {"type": "timeout", "wait": deadline[0]}
+        spot = {"x": random.randint(0, 2000), "y": 0}
+        return seat, {"type": "place", "moves": [{"who": random.choice(self.game.roster), "position": spot}]}
 
     def _present_turn(self):
         fight = self.game.fight
@@ -78,6 +89,11 @@ class Evening(LocalTable):
         """Its form, filled in by someone who knows every id and heeds few bounds."""
         random, view = self.random, self.view()
         command = bots.fill(view, action, random, habit=0.7)
+        if "turn" in command and action.who and command["type"] != "confirm" and random.random() < 0.2:
+            command |= {
+                "repeat": True,
+                "also": random.sample(self.game.roster, min(1, len(self.game.roster))),
+            }
         for field in action.fields:
             if field.name in ("value", "change", "add"):
                 command[field.name] = random.randint(-12, 12)
