@@ -12,7 +12,7 @@ from estoc_rules.warhammer.checks import roll_chance, roll_test
 from estoc_rules.warhammer.damage import Wound
 from estoc_rules.warhammer.defence import PER_ATTACK, defend
 from estoc_rules.warhammer.gear import Location, Weapon, location_of, own_blow, reversed_digits
-from estoc_rules.warhammer.marks import Charm, Harm, change_stance, charms
+from estoc_rules.warhammer.marks import Harm, change_stance, charms
 from estoc_rules.warhammer.profile import (
     fencing_terms,
     is_,
@@ -175,9 +175,7 @@ def _steal_life(play: Play, who: str, wounds: int, times: int) -> None:
     if surplus > 0:
         held = next((effect for effect in thief.effects if effect.name == STOLEN_LIFE), None)
         if held is None:
-            start_effect(
-                play, who, Effect(STOLEN_LIFE, modifiers=(Modifier("B", surplus),), detail=Charm("amethyste"))
-            )
+            start_effect(play, who, Effect(STOLEN_LIFE, modifiers=(Modifier("B", surplus),)))
         else:
             more = Modifier("B", surplus + sum(modifier.add for modifier in held.modifiers))
             play.emit(EffectChanged(who, replace(held, modifiers=(more,))))

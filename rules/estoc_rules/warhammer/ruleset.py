@@ -74,6 +74,7 @@ class Warhammer(Ruleset):
     declares = True
     ranks_each_round = True
     stats = STATS
+    own_stats = ("B",)
     states = STATES
     orders = (
         Order("defence", ("dodge", "parry", "none")),

@@ -84,6 +84,8 @@ def damage(**fields):
         ({"effects": [{"effect": "polymorph"}]}, "effects[0].effect", "polymorph"),
         (damage(dice="2d"), "effects[0].dice", "not a sum of dice"),
         (damage(dice="(100*L)d6"), "effects[0].dice", "at most 200 dice"),
+        ({"aim": "area"} | damage(times=11), "effects", "at most 10 times"),
+        ({"amount": {"counts": "targets", "min": 2, "max": 3}}, "amount.min", "count from 1"),
         (damage(times=1000), "effects[0].times", "between 0 and 100"),
         (
             {"effects": [{"effect": "test", "failure": [{"effect": "test"}]}]},

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from estoc_protocol.views import Point
 from estoc_rules.table.geometry import between, distance
 from estoc_rules.table.state import Combatant, Game
+from estoc_rules.warhammer.magic.formulas import Letters, number_of
 from estoc_rules.warhammer.magic.spells import Animate, Restore, Spell
 from estoc_rules.warhammer.magic.summoning import why_not_animated
 from estoc_rules.warhammer.magic.working import Working
@@ -32,7 +33,7 @@ def cost_of(spell: Spell, working: Working) -> Cost:
 
 
 def amount_max(spell: Spell, working: Working) -> int:
-    return working.number(spell.amount.max) if spell.amount else 0
+    return number_of(spell.amount.max, Letters(working.level)) if spell.amount else 0
 
 
 def targets_max(spell: Spell, working: Working) -> int | None:

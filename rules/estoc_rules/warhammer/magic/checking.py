@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any
 
 from msgspec import Struct, ValidationError, convert
-from msgspec.structs import asdict
+from msgspec.structs import asdict, astuple
 
 from estoc_protocol.errors import Fault, Refusal
 from estoc_rules.table.sheets import listed, shape_faults
@@ -20,6 +20,9 @@ from estoc_rules.warhammer.sheet import B_MAX, LEVEL_MAX, Sheet, unknown_names
 STAY_MAX = 50
 """The most that R counts."""
 AMOUNT_MAX = 100
+BLOWS_ON_ONE_MAX = 100
+BLOWS_ON_EACH_MAX = 10
+_MANY = ("missiles", "targets", "locations")
 _Check = Callable[[int | str, Letters], object]
 
 
@@ -84,8 +87,19 @@ def _faults(spell: Spell) -> Iterator[Fault]:
                 return
             amounts = (amount.min, number_of(amount.max, Letters(level)))
         extremes += [Letters(level, *rest) for rest in product(amounts, (1, B_MAX), (0, STAY_MAX))]
-    yield from _part_faults(spell, "", extremes)
-    yield from _coherence_faults(spell)
+    faults = [*_part_faults(spell, "", extremes), *_coherence_faults(spell)]
+    yield from faults
+    alone = spell.aim in ("foe", "friend", "self") and spell.targets == 1 and spell.counts() not in _MANY
+    most = BLOWS_ON_ONE_MAX if alone else BLOWS_ON_EACH_MAX
+    if not faults and max(_blows(spell, letters) for letters in extremes) > most:
+        yield Fault("effects", f"with every `times`, it may wound a target at most {most} times")
+
+
+def _blows(part: object, letters: Letters) -> int:
+    if isinstance(part, spells.Damage):
+        return bounds_of(dice_of(part.times, letters))[1]
+    inside = astuple(part) if isinstance(part, Struct) else part if isinstance(part, tuple) else ()
+    return sum([_blows(each, letters) for each in inside])
 
 
 def _formula_faults(path: str, formula: int | str, check: _Check, extremes: list[Letters]) -> Iterator[Fault]:
@@ -141,10 +155,8 @@ def _coherence_faults(spell: Spell) -> Iterator[Fault]:
     lasting = (spells.Changes, spells.Summon, spells.Animate, spells.Cripple, spells.Gild)
     if spell.lasts == "instant" and any(isinstance(effect, lasting) for effect in effects):
         yield Fault("lasts", "one of its effects lasts: say for how long")
-    if spell.counts() in ("missiles", "targets", "locations") and spell.aim not in (
-        "foe",
-        "friend",
-        "chain",
-        "line",
-    ):
-        yield Fault("amount.counts", f"{spell.counts()} need a spell aimed at combatants")
+    if spell.amount and spell.amount.counts in _MANY:
+        if spell.aim not in ("foe", "friend", "chain"):
+            yield Fault("amount.counts", f"{spell.counts()} need the aim foe, friend or chain")
+        if spell.amount.min != 1:
+            yield Fault("amount.min", f"{spell.counts()} count from 1")

@@ -45,7 +45,10 @@ def conjure(
 
 @unfold.register
 def _summon(effect: Summon, play: Play, cast: Unfold) -> None:
-    name, sheet = play.rules.words["fr"].label(effect.name), convert(effect.sheet, Sheet)
+    name, sheet = (
+        play.rules.words[play.game.options.language].label(effect.name),
+        convert(effect.sheet, Sheet),
+    )
     states = ("tethered",) if effect.tethered else ()
     for _ in range(cast.working.roll(play, cast.who, "summoned", effect.count)):
         conjure(play, play[cast.who], cast.working, states, name=name, sheet=sheet)

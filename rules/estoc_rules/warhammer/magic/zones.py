@@ -116,7 +116,7 @@ def _open_zone(zone: Zone, play: Play, cast: Unfold) -> None:
         part_across_barriers(play)
     if wall := zone.wall:
         sheet = Sheet(B=working.number(wall.B), E=working.number(wall.E), M=0, A=0, I=0, traits=("object",))
-        name = play.rules.words["fr"].label(working.spell)
+        name = play.rules.words[play.game.options.language].label(working.spell)
         own = {"name": name, "sheet": sheet, "owner": None, "visibility": "open", "position": None}
         conjure(play, caster, working, (), site.effect.id, **own)
     if zone.on_end and working.focus:

@@ -1,5 +1,7 @@
 import pytest
+from msgspec import to_builtins
 
+from estoc_rules.table.entries import entry_of
 from tests.rules.warhammer.arena import cast, duel, foe, melee
 
 
@@ -53,5 +55,7 @@ def test_faux_d_amethyste():
     arena.round(20, 4, w=melee("b"))
     assert arena["w"].gauges["wounds"] == 10 * 3
     arena.send({"type": "end_fight"})
+    arena.add(to_builtins(entry_of(arena.game, arena["w"])))
+    assert arena[arena.game.roster[-1]].gauges["wounds"] == 10 * 3
     arena.send({"type": "rest"})
     assert arena["w"].gauges["wounds"] == 10
