@@ -5,6 +5,7 @@ import { basename, dirname, join } from "node:path";
 
 import { compile } from "json-schema-to-typescript";
 
+/** @type {Parameters<typeof compile>[2]} */
 const OPTIONS = {
   bannerComment: "// Made by `make schemas` from the server's own types. Do not edit.",
   additionalProperties: false,

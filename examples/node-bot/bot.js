@@ -13,7 +13,7 @@ const table = await client.join();
 let over = false;
 table.on("update", ({ narration = [], events = [] }) => {
   for (const line of narration) if (line.kind !== "detail") console.log(line.text);
-  over ||= events.some((event) => ["fight_ended", "closed"].includes(event.type));
+  over ||= events.some((/** @type {any} */ event) => ["fight_ended", "closed"].includes(event.type));
 });
 
 while (!over) {

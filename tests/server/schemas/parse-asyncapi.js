@@ -7,7 +7,7 @@ import { Parser } from "@asyncapi/parser";
 const WARNING = 1;
 const parser = new Parser();
 const results = [];
-for (const text of await json(process.stdin)) {
+for (const text of /** @type {string[]} */ (await json(process.stdin))) {
   const { document, diagnostics } = await parser.parse(text);
   results.push({
     operations: document?.operations().map((operation) => operation.id()) ?? null,
