@@ -17,7 +17,7 @@ import click
 import uvloop
 
 from benchmarks.abuses import ABUSES
-from benchmarks.tables import create, fight, next_command, node_on_redis, seated
+from benchmarks.tables import cpu_seconds, create, fight, next_command, node_on_redis, seated
 from estoc_client import Client
 
 GAME = "warhammer"
@@ -50,27 +50,24 @@ class Stopwatch:
             self.seconds[phase].append(time.perf_counter() - started)
 
     async def time(self, phase, waiting):
-        self.cpu_seconds[phase] -= await self._node_cpu()
+        self.cpu_seconds[phase] -= await asyncio.to_thread(cpu_seconds, self.node)
         self.phase = phase
         await waiting
         self.phase = None
-        self.cpu_seconds[phase] += await self._node_cpu()
-
-    async def _node_cpu(self):
-        return await asyncio.to_thread(self.node.metric, "process_cpu_seconds_total")
+        self.cpu_seconds[phase] += await asyncio.to_thread(cpu_seconds, self.node)
 
 
 async def measure(node, abuser, names, seconds):
     watch = Stopwatch(node)
     async with Client(node.url, node.admin_token) as admin, AsyncExitStack() as stack:
         tables = [
-            await stack.enter_async_context(seated(node, await create(admin, GAME))) for _ in range(TABLES)
+            await stack.enter_async_context(seated(await create(admin, GAME), node)) for _ in range(TABLES)
         ]
         await asyncio.gather(*(fight(gm, 3, Random(0)) for gm in tables))
         async with asyncio.TaskGroup() as group:
             playing = [group.create_task(watch.play(gm, Random(n))) for n, gm in enumerate(tables)]
             for name in names:
-                async with seated(node, await create(admin, GAME)) as own:
+                async with seated(await create(admin, GAME), node) as own:
                     await fight(own, 30, Random(0))
                 await watch.time(CALM, asyncio.sleep(seconds / 3))
                 target = node.url, node.mint("gm", session=own.id, seat="gm"), own.id

@@ -40,7 +40,7 @@ async def host(node, admin, random, counts, until):
     while time.monotonic() < until:
         pace = asyncio.create_task(asyncio.sleep(TABLE_SECONDS * random.uniform(0.5, 1.5)))
         session = await create(admin, random.choice(ruleset_names()))
-        async with seated(node, session) as gm:
+        async with seated(session, node) as gm:
             await fight(gm, 5, random)
             for _ in range(PASSERS_BY):
                 await pass_by(node, session)

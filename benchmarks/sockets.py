@@ -1,6 +1,7 @@
 """The memory of one node, for each socket and for each table in mid-fight. It fails at 500 MB."""
 
 import asyncio
+import gc
 import sys
 from itertools import cycle, islice
 from random import Random
@@ -38,7 +39,7 @@ async def measure(node, tables):
         games = list(islice(cycle(ruleset_names()), tables))
         sessions = await for_each(games, lambda game: create(admin, game), "Creating")
     idle = resident_bytes(node)
-    parties = await for_each(sessions, lambda session: connect(node, session), "Connecting")
+    parties = await for_each(sessions, lambda session: connect(session, node), "Connecting")
     connected = resident_bytes(node)
     await for_each(parties, play, "Playing")
     playing = resident_bytes(node)
@@ -58,6 +59,7 @@ async def measure(node, tables):
 @click.command(help=__doc__)
 @click.option("--tables", default=2000, show_default=True, help="Of five sockets each.")
 def main(tables):
+    gc.set_threshold(200_000)  # Or this process spends its time walking its 10,000 clients.
     with node_on_redis() as (node, _):
         if uvloop.run(measure(node, tables)) >= BYTES_MAX:
             sys.exit(f"FAILED: over {BYTES_MAX // MB} MB")

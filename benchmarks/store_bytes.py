@@ -14,7 +14,7 @@ FIGHTS = 30
 
 async def play(node, admin, game, seed):
     random = Random(seed)
-    async with seated(node, await create(admin, game)) as gm:
+    async with seated(await create(admin, game), node) as gm:
         await gm.send({"type": "start_fight"})
         while gm.awaited:
             await gm.send(next_command(gm, random))

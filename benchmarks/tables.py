@@ -3,6 +3,7 @@
 import resource
 import tempfile
 from contextlib import asynccontextmanager, contextmanager
+from itertools import cycle
 from pathlib import Path
 
 from estoc_client import Client
@@ -39,18 +40,21 @@ async def create(admin, game):
     return (await admin.create(game, sample=next(iter(engine_for(game).rules.samples)))).session
 
 
-async def connect(node, session):
-    """One client for each seat, the GM's first."""
-    clients = [Client(node.url, node.mint(role, session=session, seat=seat)) for seat, role in SEATS.items()]
+async def connect(session, *nodes):
+    """One client for each seat, the GM's first, dealt out among the nodes."""
+    clients = [
+        Client(node.url, node.mint(role, session=session, seat=seat))
+        for node, (seat, role) in zip(cycle(nodes), SEATS.items())
+    ]
     for client in clients:
         await client.connect()
     return clients
 
 
 @asynccontextmanager
-async def seated(node, session):
+async def seated(session, *nodes):
     """The GM's table, with every seat following it."""
-    clients = await connect(node, session)
+    clients = await connect(session, *nodes)
     try:
         gm, *_ = [await client.join() for client in clients]
         yield gm
@@ -68,3 +72,7 @@ async def fight(gm, commands, random):
     await gm.send({"type": "start_fight"})
     for _ in range(commands):
         await gm.send(next_command(gm, random))
+
+
+def cpu_seconds(node):
+    return node.metric("process_cpu_seconds_total")

@@ -1,4 +1,4 @@
-.PHONY: lint-deploy chaos fuzz bench-sockets bench-soak bench-abuse bench-store-bytes
+.PHONY: lint-deploy chaos fuzz bench-sockets bench-soak bench-abuse bench-store-bytes bench-spread
 
 lint-deploy: venv caddy ## Check the Dockerfile, the compose file, the Caddyfile and the systemd unit
 	@sh scripts/lint-deploy.sh
@@ -20,3 +20,6 @@ bench-abuse: venv redis ## Time the other tables while one client misbehaves
 
 bench-store-bytes: venv redis ## Weigh a commit in Redis, for each game
 	$(BIN)/python -m benchmarks.store_bytes
+
+bench-spread: venv redis ## Compare the CPU of a command with a table's seats on one node, and on five
+	$(BIN)/python -m benchmarks.spread
