@@ -5,7 +5,7 @@ import { Roster } from "../board/roster.js";
 import { isSilent, Story } from "../board/story.js";
 import { useAnswer } from "../hooks.js";
 import { html } from "../html.js";
-import { amendRoute } from "../route.js";
+import { amendRoute, currentRoute } from "../route.js";
 import { Refusal } from "../ui/notices.js";
 import { Panes } from "../ui/panes.js";
 import { say } from "../words.js";
@@ -26,7 +26,7 @@ const ADDRESS_DELAY_MS = 300;
  */
 export function Player({ source, head, route, auditNote, buttons, check }) {
   const within = (/** @type {number} */ seq) => Math.min(head, Math.max(1, seq));
-  const asked = () => within(Math.trunc(Number(route.at)) || head);
+  const asked = () => within(Math.trunc(Number(currentRoute().at ?? route.at)) || head);
   const [seq, setSeq] = useState(asked);
   const [speed, setSpeed] = useState(1);
   const [playing, setPlaying] = useState(false);

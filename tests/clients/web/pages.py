@@ -1,0 +1,152 @@
+"""A person at the browser table, as the tests drive them."""
+
+import re
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+ROOT = Path(__file__).parents[3]
+AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+PATIENCE_MS = 60_000
+# Each context would otherwise render an address bar's popups, which cost more than the page under test.
+UNUSED = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,Translate,OptimizationHints,MediaRouter"
+)
+FLAGS = ["--disable-gpu", f"--disable-features={UNUSED}"]
+MARKUP = "<img src=x onerror=alert(1)>"
+PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
+# What plays the default: for everyone at once, an answer, one combatant's action.
+DEFAULT_MOVE = ".calling :is(.primary.large, .prompt.mine .primary, button.usual)"
+
+
+@contextmanager
+def chromium():
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        yield browser
+        browser.close()
+
+
+class Person:
+    """A browser context of their own, which remembers all that it was sent and all that went wrong."""
+
+    def __init__(self, browser, link, **device):
+        self.context = browser.new_context(**{"locale": "en-GB", "reduced_motion": "reduce"} | device)
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.page = page = self.context.new_page()
+        self.frames, self.requests, self.faults = [], [], []
+        page.on("websocket", self._listen)
+        page.on("request", lambda request: self.requests.append(request.url))
+        page.on("pageerror", lambda error: self.faults.append(error.stack))
+        page.on("console", self._read)
+        page.on("dialog", self._answer)
+        self.moves, self.dialog = page.locator(".moves"), page.locator("dialog")
+        self.story = page.locator(".story")
+        page.goto(link)
+
+    def _listen(self, socket):
+        self.requests.append(socket.url)
+        socket.on("framereceived", lambda frame: self.frames.append(frame))
+
+    def _read(self, message):
+        # A breach of the Content-Security-Policy is such an error.
+        if message.type == "error" and not message.text.startswith("WebSocket connection"):
+            self.faults.append(message.text)
+
+    def _answer(self, dialog):
+        if dialog.type != "confirm":
+            self.faults.append(f"{dialog.type}: {dialog.message}")
+        dialog.accept()
+
+    @property
+    def seq(self):
+        return int(self.moves.get_attribute("data-seq"))
+
+    def reach(self, seq):
+        """Wait for the page to show that commit. Returns whether this person is then awaited."""
+        return "calling" in self.page.get_attribute(f'.moves[data-seq="{seq}"][aria-busy="false"]', "class")
+
+    def click(self, name, role="button"):
+        within = self.dialog if self.dialog.count() else self.page
+        within.get_by_role(role, name=name, exact=True).first.click()
+
+    def card(self, name):
+        return self.page.locator(".card").filter(
+            has=self.page.locator(f"h3:text-is({name!r}), h3 :text-is({name!r})")
+        )
+
+    def fill(self, fields):
+        """By label: text for an input or a menu, True for a box or a chip."""
+        for label, value in fields.items():
+            if value is True:
+                self.dialog.get_by_label(re.compile(rf"^\s*{re.escape(label)}")).first.check()
+                continue
+            field = self.dialog.locator(f"label:has(> span:text-is({label!r})) > :is(input, select)").first
+            if field.evaluate("field => field.tagName") == "SELECT":
+                field.select_option(label=value)
+            else:
+                field.fill(str(value))
+
+    def submit(self, fields=None):
+        self.fill(fields or {})
+        self.dialog.locator("form > .primary").click()
+        expect(self.dialog).to_have_count(0)
+
+    def use(self, tool, fields=None):
+        self.click(tool)
+        self.submit(fields)
+
+    def use_on(self, name, tool, fields=None):
+        self.card(name).get_by_role("button").click()
+        self.use(tool, fields)
+
+    def open_table(self, game, *, bots=False):
+        """From the lobby, with the game's first sample."""
+        self.page.get_by_label(re.compile(game, re.IGNORECASE)).first.check()
+        self.page.get_by_label("Bots play the foes").set_checked(bots)
+        self.click("Open the table")
+        self.moves.wait_for()
+
+    def invite(self, name, hero):
+        """The link of a new player, who plays the hero at that place in the roster."""
+        self.click("Invite")
+        self.fill({"Name": name})
+        self.dialog.get_by_role("checkbox").nth(hero).check()
+        self.click("Make the link")
+        return self.take_link()
+
+    def take_link(self):
+        link = self.dialog.get_by_label("Link", exact=True).input_value()
+        expect(self.dialog.get_by_role("img", name="QR code")).to_be_visible()
+        self.page.keyboard.press("Escape")
+        expect(self.dialog).to_have_count(0)
+        return link
+
+    def shows_commit(self, seq):
+        self.page.locator(f'[data-shown-seq="{seq}"]').wait_for()
+
+    def check_accessibility(self):
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text())
+        found = self.page.evaluate("axe.run({ resultTypes: ['violations'] }).then((run) => run.violations)")
+        serious = [rule for rule in found if rule["impact"] in ("serious", "critical")]
+        faults = [
+            (rule["id"], node["html"], node["failureSummary"]) for rule in serious for node in rule["nodes"]
+        ]
+        assert not faults, faults
+        assert self.page.evaluate("document.documentElement.scrollWidth") <= self.page.viewport_size["width"]
+
+
+def play_until(people, done):
+    """Whoever is awaited clicks on their default move. Returns those who did."""
+    played, start = set(), max(person.seq for person in people)
+    for seq in range(start, start + 1000):
+        awaited = [person for person in people if person.reach(seq)]
+        if done():
+            return played
+        awaited[0].page.locator(DEFAULT_MOVE).first.click()
+        played.add(awaited[0])
+    raise AssertionError("the fight goes on for ever")

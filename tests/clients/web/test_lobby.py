@@ -1,0 +1,88 @@
+"""The way in: links, the lobby, and what the page weighs."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from estoc_rules.table.registry import ruleset_names
+from estoc_web import assets
+from tests.clients.web.pages import MARKUP, PHONE, ROOT
+
+pytestmark = [pytest.mark.browser, pytest.mark.node]
+
+
+def test_a_roster_file_starts_a_session_that_can_be_found_exported_and_deleted(gm, visit):
+    page, title = gm.page, f"Thursday {MARKUP}"
+    page.get_by_label("Warhammer").first.check()
+    page.get_by_label("Title", exact=True).fill(title)
+    page.get_by_text("Table options").click()
+    page.get_by_label("Seconds to answer").fill("600")
+    faulty = {"name": "band.csv", "mimeType": "text/csv", "buffer": b"name;CC\nGrim;lots\n"}
+    page.get_by_label("drop a roster").set_input_files(faulty)
+    gm.click("Open the table")
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("row 2.*CC"))
+    gm.check_accessibility()
+
+    page.get_by_label("band.csv").set_input_files(ROOT / "examples" / "rosters" / "warhammer.csv")
+    gm.click("Open the table")
+    visit(gm.invite("Ann", 0)).moves.wait_for()
+    gm.click("Start the fight")
+    expect(page.get_by_role("timer")).to_contain_text(re.compile(r"(9:\d\d|10:00)"))
+    gm.click("Export")
+    with page.expect_download() as download:
+        gm.click(".yaml")
+    assert page.locator(".card h3").first.inner_text() in download.value.path().read_text()
+    page.keyboard.press("Escape")
+
+    gm.click("Estoc: Lobby", "link")
+    page.get_by_role("searchbox").fill("thursday")
+    expect(page.locator(".rows strong")).to_have_text([title])
+    gm.click(f"Delete {title}")
+    expect(page.get_by_text("No session matches.")).to_be_visible()
+
+
+def test_a_link_that_leads_nowhere_says_what_to_do(visit, server):
+    def token(**claims):
+        return "#token=" + server.mint("player", session="gone", seat="ann", **claims)
+
+    guest = visit(server.http_url, **PHONE)
+    for fragment, advice in (
+        ("", "open the link that your GM gave you"),
+        (token(ttl_seconds=-3600), "This link has expired.*Ask your GM for a new link"),
+        (token()[:-9], "Check that it was copied whole"),
+        (token(), "This session is not on the server"),
+    ):
+        guest.page.goto(server.http_url + fragment)
+        expect(guest.page.get_by_role("main")).to_contain_text(re.compile(advice))
+    guest.check_accessibility()
+
+
+def test_a_link_is_kept_on_its_device_until_it_is_forgotten(gm):
+    gm.open_table("grimoire")
+    assert "token" not in gm.page.url
+    other_tab = gm.context.new_page()
+    other_tab.goto(gm.page.url)
+    expect(other_tab.get_by_role("button", name="Start the fight")).to_be_visible()
+    address = gm.page.url
+    gm.click("Forget my link on this device")
+    expect(gm.page.get_by_role("heading")).to_have_text("Welcome to Estoc")
+    gm.page.goto(address)
+    gm.page.reload()
+    expect(gm.page.get_by_role("heading")).to_have_text("Welcome to Estoc")
+
+
+def test_the_live_page_weighs_under_300_kb_before_compression(gm, server):
+    gm.open_table("d10")
+    paths = {
+        url.removeprefix(server.http_url) or "index.html" for url in gm.requests if url.startswith("http")
+    }
+    assert "app/live/screen.js" in paths
+    assert sum(len(assets()[path].body) for path in paths) < 300_000
+
+
+def test_the_page_names_no_game():
+    games = re.compile("|".join(ruleset_names()).encode(), re.IGNORECASE)
+    assert [
+        path for path, file in assets().items() if "vendor/" not in path and games.search(file.body)
+    ] == []

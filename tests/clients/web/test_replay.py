@@ -1,0 +1,169 @@
+"""Looking back: on the server, and in the page that `estoc replay --html` writes."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from estoc_cli.offline import REEL_COMMITS
+from estoc_client import BlockingClient
+from estoc_rules.table.secrets import SPECTATOR
+from estoc_rules.table.view import Sight
+from tests.clients.web.pages import MARKUP, PHONE
+from tests.long.fights import set_up
+
+pytestmark = [pytest.mark.browser, pytest.mark.node]
+
+
+def lives(view):
+    return {c.name: c.gauges[0].value for c in view.combatants if not c.out and c.gauges[0].max}
+
+
+def lives_shown(person):
+    return person.page.locator(".card:has([role=meter])").evaluate_all(
+        """cards => Object.fromEntries(cards.map((card) =>
+            [card.querySelector("h3").textContent, +card.querySelector("[role=meter]").ariaValueNow]))"""
+    )
+
+
+def scrub(person, seq):
+    person.page.get_by_role("slider").fill(str(seq))
+    person.shows_commit(seq)
+
+
+def test_a_fight_is_scrubbed_shared_forked_and_checked(gm, visit, server):
+    gm.open_table("warhammer")
+    session = gm.page.url.partition("session=")[2]
+    with BlockingClient(server.url, server.admin_token) as client:
+        table = client.join(session)
+        table.send({"type": "start_fight"})
+        while table.view.turn.phase != "idle":
+            table.send(next(action for action in table.actions if action.awaited).command)
+        head, middle = table.seq, table.seq - 1
+        gm.reach(head)
+        gm.click("Replay", "link")
+        gm.shows_commit(head)
+        assert lives_shown(gm) == lives(table.view)
+        gm.click("Step back")
+        gm.shows_commit(middle)
+        assert lives_shown(gm) == lives(table.seek(middle).view) != lives(table.view)
+        before = lives_shown(gm)
+
+        audit, check = (
+            gm.page.get_by_role("region", name=name).locator(".heading .badge")
+            for name in ("Audit", "own check")
+        )
+        expect(audit).to_have_text("Incomplete")
+        expect(check).to_have_count(0)
+        table.send({"type": "close"})
+    expect(audit).to_have_text("Sound")
+    expect(check).to_have_text("Consistent")
+    expect(gm.page.get_by_text("It does not prove")).to_be_visible()
+    expect(gm.page.locator(".life svg")).to_have_count(gm.page.locator(".chart tbody tr").count())
+    expect(gm.page.locator(".luck li")).to_have_count(1)
+    gm.check_accessibility()
+
+    gm.click("Round 1")
+    expect(gm.page.locator(".commit.current")).to_contain_text("Round 1")
+    scrub(gm, head - 1)
+    gm.page.get_by_label("Speed").select_option("4")
+    gm.click("Play")
+    gm.shows_commit(head + 1)
+    scrub(gm, middle)
+    gm.click("Link to this moment")
+    friend = visit(gm.take_link(), color_scheme="dark", **PHONE)
+    friend.shows_commit(middle)
+    assert lives_shown(friend) == before
+    expect(friend.page.get_by_role("button", name="Fork from here")).to_have_count(0)
+    friend.click("Figures")
+    expect(friend.page.get_by_text("Consistent")).to_be_visible()
+    friend.check_accessibility()
+
+    gm.click("Fork from here")
+    expect(gm.page.get_by_role("heading", level=1)).to_contain_text(f"what if, from {middle}")
+    expect(gm.page.locator(".calling")).to_be_visible()
+    assert lives_shown(gm) == before
+
+    # As if the server had told this browser of another commit than the one that it now holds.
+    key = f"estoc.receipts.{session}"
+    receipts = json.loads(gm.page.evaluate("key => localStorage[key]", key))
+    receipts[2]["hash"] = "0" * 64
+    gm.page.evaluate("([key, value]) => localStorage.setItem(key, value)", [key, json.dumps(receipts)])
+    gm.page.goto(f"{server.http_url}#session={session}&at=end")
+    expect(check).to_have_text("Tampered")
+    expect(gm.page.get_by_text(f"Commit {receipts[2]['seq']}: a receipt")).to_be_visible()
+
+
+@pytest.fixture(scope="module")
+def fought():
+    """Longer than a reel, with secrets before a disclosure and after it."""
+    table = set_up("d10", "crypt", seed=1)
+    first, *_, last = table.game.roster
+    table.send({"type": "rename", "who": first, "name": f"</script><!--{MARKUP}"})
+    table.send({"type": "note", "text": "An old secret.", "secret": True})
+    table.send({"type": "set_visibility", "who": last, "visibility": "veiled"})
+    table.send({"type": "disclose"})
+    table.send(
+        {
+            "type": "add_stock",
+            "stock": next(iter(table.rules.stock)),
+            "name": "Zorglub",
+            "side": "heroes",
+            "visibility": "hidden",
+        }
+    )
+    table.send(
+        {
+            "type": "set_gauge",
+            "who": table.game.roster[-1],
+            "gauge": "life",
+            "change": -1,
+            "reason": "Zorglub",
+        }
+    )
+    table.send({"type": "start_fight"})
+    table.play_on()
+    while len(table.commits) < REEL_COMMITS + 5:
+        table.send({"type": "note", "text": "Time passes."})
+    return table
+
+
+def write_page(table, folder, *options):
+    log, page = folder / "fight.jsonl", folder / "fight.html"
+    log.write_bytes(table.export())
+    command = [sys.executable, "-m", "estoc_cli", "replay", log, "--html", page, *options]
+    return page, subprocess.run(command, capture_output=True, text=True)
+
+
+def test_the_offline_page_replays_as_a_spectator_sees_it(visit, fought, tmp_path):
+    page, done = write_page(fought, tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert "Zorglub" not in page.read_text() and "An old secret." in page.read_text()
+
+    reader = visit(f"{page.as_uri()}#at=20", offline=True)
+    reader.shows_commit(20)
+    for seq in (len(fought.commits), REEL_COMMITS + 1, REEL_COMMITS, 12):
+        scrub(reader, seq)
+        seen = Sight(fought.rules, fought.states[seq], SPECTATOR, "en").view()
+        assert lives_shown(reader) == lives(seen)
+        numbers = reader.page.locator(".commit").evaluate_all(
+            "all => all.map((one) => Number(one.dataset.seq))"
+        )
+        assert numbers == list(range(seq - len(numbers) + 1, seq + 1))
+    expect(reader.page.locator(".chart")).to_contain_text(f"</script><!--{MARKUP}")
+    expect(reader.page.get_by_role("region", name="Audit")).to_contain_text("Incomplete")
+    assert all(re.match("data:|file:.*fight.html", url) for url in reader.requests)
+
+
+def test_the_offline_page_holds_the_gm_s_secrets_only_when_told_to(visit, fought, tmp_path):
+    page, done = write_page(fought, tmp_path, "--as", "nobody")
+    assert (done.returncode, page.exists()) == (2, False)
+    assert "the choices are gm, ann, bob, spectator" in done.stderr
+
+    write_page(fought, tmp_path, "--as", "gm", "--lang", "fr")
+    reader = visit(page.as_uri())
+    reader.click("À la fin")
+    expect(reader.card("Zorglub")).to_contain_text("caché")
