@@ -6,7 +6,7 @@ gauges, in place, and is not given the commands or the hashes: all of that is to
 
 import asyncio
 from pathlib import Path
-from time import perf_counter
+from time import process_time
 from typing import Any
 
 import click
@@ -47,9 +47,9 @@ def _theirs(log: LongLog, file: Path, whole_commits: bool) -> tuple[float, Gauge
             fight.trigger_event(Fight.Happened, events=group)
         if seq % _SAVE_COMMITS == 0 or seq == log.commits:
             application.save(fight)
-    started = perf_counter()
+    started = process_time()
     rebuilt = application.repository.get(fight.id)
-    seconds = perf_counter() - started
+    seconds = process_time() - started
     application.close()
     return seconds, rebuilt.gauges, rebuilt.version - 1
 
@@ -57,18 +57,18 @@ def _theirs(log: LongLog, file: Path, whole_commits: bool) -> tuple[float, Gauge
 async def _ours(log: LongLog, file: Path) -> tuple[float, Gauges]:
     async with open_store(f"sqlite://{file}") as store:
         session = await log.put_in(store)
-        started, replay = perf_counter(), Replay()
+        started, replay = process_time(), Replay()
         replay.feed(await store.header(session))
         async for page in read_pages(store, session, 0, log.commits):
             for line in page:
                 replay.feed(line)
-        seconds = perf_counter() - started
+        seconds = process_time() - started
     return seconds, {combatant.id: combatant.gauges for combatant in replay.state.game.everyone()}
 
 
 def compare(log: LongLog, scratch: Path) -> None:
     ours, gauges = asyncio.run(_ours(log, scratch / "replay.db"))
-    click.echo(f"Replay of {log.commits} commits from SQLite\n  Estoc: {ours:.2f} s")
+    click.echo(f"Replay of {log.commits} commits from SQLite, in CPU time\n  Estoc: {ours:.2f} s")
     for whole_commits, shape in ((False, "one record an event"), (True, "one record a commit")):
         theirs, rebuilt, records = _theirs(log, scratch / f"{shape}.db", whole_commits)
         if rebuilt != gauges:
