@@ -64,6 +64,15 @@ def test_survivors_and_fallen_come_back_as_they_were(game, format, lang):
     assert carried(next_session(table, format, lang)) == carried(table)
 
 
+def test_wounds_lent_by_an_effect_do_not_spoil_the_file():
+    table = LocalTable("warhammer")
+    table.add({"id": "ann", "name": "Ann", "sheet": {"B": 7}})
+    stone = {"name": "Pierre", "rounds": 3, "modifiers": [{"stat": "B", "percent": 300}]}
+    table.send({"type": "add_effect", "members": ["ann"], **stone})
+    table.send({"type": "set_gauge", "who": "ann", "gauge": "wounds", "value": 20})
+    assert [c.gauges["wounds"] for c in next_session(table, "yaml").game.everyone()] == [7]
+
+
 def odd_table():
     table = LocalTable("d10")
     table.add(*({"name": name, "sheet": {"artefacts": [{"name": name}]}} for name in ODD_NAMES))
