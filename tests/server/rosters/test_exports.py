@@ -12,6 +12,7 @@ from estoc_rules.table.entries import entry_of
 from estoc_rules.table.local import LocalTable
 from estoc_rules.table.registry import engine_for
 from estoc_rules.table.secrets import GM, Viewer
+from estoc_rules.table.state import Effect, Modifier
 from estoc_server.rosters.reading import read_roster
 from estoc_server.rosters.writing import write_roster
 from tests.long.fights import set_up
@@ -64,13 +65,13 @@ def test_survivors_and_fallen_come_back_as_they_were(game, format, lang):
     assert carried(next_session(table, format, lang)) == carried(table)
 
 
-def test_wounds_lent_by_an_effect_do_not_spoil_the_file():
+def test_wounds_lent_by_a_spell_do_not_spoil_the_file():
     table = LocalTable("warhammer")
     table.add({"id": "ann", "name": "Ann", "sheet": {"B": 7}})
-    stone = {"name": "Pierre", "rounds": 3, "modifiers": [{"stat": "B", "percent": 300}]}
-    table.send({"type": "add_effect", "members": ["ann"], **stone})
-    table.send({"type": "set_gauge", "who": "ann", "gauge": "wounds", "value": 20})
-    assert [c.gauges["wounds"] for c in next_session(table, "yaml").game.everyone()] == [7]
+    stone = Effect("chair_de_pierre", "rounds", modifiers=(Modifier("B", percent=300),), due=3)
+    game = table.game.with_combatant("ann", effects=(stone,), gauges={"wounds": 20, "folie": 9})
+    (entry,) = read_roster("a.yaml", write_roster("warhammer", game, GM, (), "yaml", "en")).entries
+    assert entry["gauges"] == {"wounds": 7, "folie": 9}
 
 
 def odd_table():
