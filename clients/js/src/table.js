@@ -5,6 +5,9 @@ import { fromBase64, toBase64 } from "./encoding.js";
 import { EstocError } from "./errors.js";
 import { commandFor } from "./views.js";
 
+/** What can be played in an imported log. @type {P.Action[]} */
+const NONE = [];
+
 /** A joined session, kept up to date. Get one from `Client.join`. */
 export class Table {
   #client;
@@ -38,10 +41,10 @@ export class Table {
     return this.#feed.state.view;
   }
   get actions() {
-    return this.#feed.state.actions;
+    return this.readOnly ? NONE : this.#feed.state.actions;
   }
   get tools() {
-    return this.#feed.state.tools;
+    return this.readOnly ? NONE : this.#feed.state.tools;
   }
   get readOnly() {
     return this.#feed.state.read_only ?? false;

@@ -38,7 +38,6 @@ export function commandFor(action, values = {}) {
     const value = values[field.name] ?? field.default;
     if (value === undefined || value === null) delete command[field.name];
     else command[field.name] = value;
-    
   }
   return command;
 }

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from estoc_cli.offline import REEL_COMMITS
 from estoc_client import BlockingClient
+from estoc_rules.table.registry import engine_for
 from estoc_rules.table.secrets import SPECTATOR
 from estoc_rules.table.view import Sight
 from tests.clients.web.pages import MARKUP, PHONE
@@ -131,11 +132,27 @@ def fought():
     return table
 
 
+def test_an_imported_log_offers_no_move_until_it_is_forked(visit, server, tmp_path):
+    table = set_up("warhammer", next(iter(engine_for("warhammer").rules.samples)), seed=1)
+    table.send({"type": "start_fight"})
+    (log := tmp_path / "fight.jsonl").write_bytes(table.export())
+    assert estoc("import", log, "--data", server.data).returncode == 0
+    gm = visit(f"{server.http_url}#token={server.admin_token}&session={table.header.session}")
+    expect(gm.moves).to_contain_text("fork it to play on")
+    expect(gm.moves.get_by_role("button")).to_have_count(0)
+    gm.moves.get_by_role("link").click()
+    gm.click("Fork from here")
+    expect(gm.moves).to_contain_text("Your move")
+
+
+def estoc(*arguments):
+    return subprocess.run([sys.executable, "-m", "estoc_cli", *arguments], capture_output=True, text=True)
+
+
 def write_page(table, folder, *options):
     log, page = folder / "fight.jsonl", folder / "fight.html"
     log.write_bytes(table.export())
-    command = [sys.executable, "-m", "estoc_cli", "replay", log, "--html", page, *options]
-    return page, subprocess.run(command, capture_output=True, text=True)
+    return page, estoc("replay", log, "--html", page, *options)
 
 
 def test_the_offline_page_replays_as_a_spectator_sees_it(visit, fought, tmp_path):

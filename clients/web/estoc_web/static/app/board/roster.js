@@ -37,9 +37,10 @@ export function Roster({ view, ...rest }) {
   useEffect(() => {
     // Only in a column that scrolls by itself: on a phone, the page would jump.
     const pane = list.current?.parentElement;
-    if (pane && pane.scrollHeight > pane.clientHeight)
-      pane.querySelector(".active")?.scrollIntoView({ block: "nearest" });
-  }, [turn.active]);
+    if (!pane || pane.scrollHeight <= pane.clientHeight) return;
+    if (turn.active) pane.querySelector(".active")?.scrollIntoView({ block: "nearest" });
+    else if (turn.phase !== "act") pane.scrollTop = 0;
+  }, [turn.active, turn.phase]);
   return html`
     <div class="heading">
       <h2>${turn.round ? say("round", { n: turn.round }) : say("combatants")}</h2>

@@ -14,7 +14,7 @@ export function CombatantDialog({ desk: { table, open }, id }) {
   useEffect(() => void (combatant || open()), [combatant]);
   if (!combatant) return null;
 
-  const commanded = !table.readOnly && (table.role === "gm" || combatant.owner === table.seat);
+  const commanded = table.role === "gm" || combatant.owner === table.seat;
   const tool = (/** @type {P.Action} */ action) => {
     const field = action.fields?.find(isSubject);
     if (!field) return null;

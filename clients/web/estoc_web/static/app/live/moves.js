@@ -54,7 +54,7 @@ export function Moves({ desk: { table }, commits }) {
     ${prompts.map((action) => html`<${Prompt} key=${action.command.prompt} table=${table} action=${action} play=${play} />`)}
     ${others.filter(({ who }) => !who).map(({ label, command }) => html`<button key=${command.type} class="primary large" onClick=${() => play(command)}>${label}</button>`)}
     <${Turns} table=${table} actions=${others} play=${play} />
-    ${view.turn.phase === "idle" && html`<${Interlude} table=${table} />`}
+    ${(view.turn.phase === "idle" || view.table.closed || table.readOnly) && html`<${Interlude} table=${table} />`}
     <div class="latest" aria-hidden="true">${latest.slice(-LATEST_LINES).map(({ text }) => html`<p>${text}</p>`)}</div>
   </section>`;
 }

@@ -30,7 +30,7 @@ export function Tools({ desk }) {
     html`<div class="toolset" key=${label}><h3 class="caption">${label}</h3><div class="chips">${buttons}</div></div>`;
   return html`<section class="panel stack tools" aria-label=${say("tools")}>
     <h2>${say(table.role === "gm" ? "gmScreen" : "tools")}</h2>
-    ${!table.readOnly && grouped(table.tools, (action) => action.group ?? "").map(([label, some]) => group(label, some.map(tool)))}
+    ${grouped(table.tools, (action) => action.group ?? "").map(([label, some]) => group(label, some.map(tool)))}
     ${group(say("sheetsAndFiles"), [
       maySetUp(table) && button(say("newSheet"), () => open(SheetDialog)),
       maySetUp(table) && button(say("importRoster"), () => open(ImportDialog)),

@@ -1,4 +1,4 @@
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { encode } from "uqr";
 
 import { html } from "../html.js";
@@ -10,6 +10,7 @@ const LOCAL = /^(localhost|127\.[\d.]+|\[::1\])$/;
 export function Share({ link }) {
   const input = useRef(/** @type {HTMLInputElement | null} */ (null));
   const [copied, setCopied] = useState("");
+  useEffect(() => input.current?.focus(), [link]);
   async function copy() {
     input.current?.select();
     // A plain-HTTP address on a LAN has no `clipboard`.

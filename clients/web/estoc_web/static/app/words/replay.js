@@ -55,8 +55,8 @@ export const REPLAY = {
   ],
   luck: ["Luck", "Chance"],
   luckCount: [
-    "{successes} of {tests} tests, {expected} expected",
-    "{successes} tests sur {tests}, {expected} attendus",
+    "{successes} of {tests} passed, {expected} expected",
+    "Réussis : {successes} sur {tests} ; attendus : {expected}",
   ],
   luckScale: [
     "Successes against their odds. The shaded band is ordinary luck: two standard deviations each way.",
