@@ -31,6 +31,15 @@ Code = Literal[
 
 _VALIDATION = re.compile(r"(?P<cause>.*?)(?: - at `\$\.?(?P<path>.*)`)?", re.DOTALL)
 _NAMED_FIELD = re.compile(r"(?:unknown|missing required) field `(.*)`")
+# The library's complaints that would puzzle a reader, by a part of their text.
+_REWORDED = {
+    "Object missing required field `": "this field is required",
+    "'^[A-Za-z0-9_-]{1,64}$": "must be 1 to 64 letters, digits or _ -",
+    "'^[A-Za-z0-9_.-]{1,64}$": "must be 1 to 64 letters, digits or _ . -",
+    "'^[A-Za-z0-9_.@+|-]{1,64}$": "must be 1 to 64 letters, digits or _ . @ + | -",
+    "'^[a-z][a-z0-9_-]{0,39}$": "must be a lowercase letter, then up to 39 lowercase letters, digits or _ -",
+    "'^[0-9a-f]{64}$": "must be 64 hexadecimal digits, in lower case",
+}
 
 
 class Fault(Struct, frozen=True):
@@ -60,4 +69,5 @@ def invalid(error: ValidationError, under: str = "") -> Refusal:
     assert parts is not None
     field = _NAMED_FIELD.search(parts["cause"])
     path = ".".join(part for part in (under, parts["path"], field and field[1]) if part).replace(".[", "[")
-    return Refusal("invalid", f"{path}: {parts['cause']}" if path else parts["cause"], path)
+    cause = next((words for part, words in _REWORDED.items() if part in parts["cause"]), parts["cause"])
+    return Refusal("invalid", f"{path}: {cause}" if path else cause, path)

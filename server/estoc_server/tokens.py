@@ -19,6 +19,8 @@ GM_SEAT = "gm"
 TTL_SECONDS = 30 * 86400
 TOKEN_CHARACTERS_MAX = 8192
 _CLOCK_SKEW_SECONDS = 60
+_EXP_MAX = 10**11
+"""Past the year 5000. A time in milliseconds is always more."""
 _JWT = re.compile(r"[\w-]+\.[\w-]*\.[\w-]*", re.ASCII)
 
 Tenant = Annotated[str, Meta(pattern=TENANT_PATTERN)]
@@ -83,6 +85,8 @@ class Keyring:
         audience = plain.get("aud", AUDIENCE)
         if AUDIENCE not in (audience if isinstance(audience, list) else [audience]):
             raise _bad(f"its `aud` is not {AUDIENCE!r}")
+        if claims.exp > _EXP_MAX:
+            raise _bad("its `exp` is thousands of years away: give it in seconds, not milliseconds")
         if not claims.exp > time.time():
             raise expired()
         return claims

@@ -142,7 +142,7 @@ async def test_a_restored_fight_says_so_takes_a_new_seed_and_goes_on(estoc, part
     async with serving(tmp_path / "new.db") as new:
         gm = await party.join("gm", on=new, after=party.gm.receipt)
         assert gm.joined["resume"] == "past_head"
-        *old, mark = await gm.export()
+        *old, mark, _ = await gm.export()  # The GM's lost receipt takes a seed too.
         assert old == saved
         assert [event["type"] for event in json.loads(mark)["events"]] == ["interrupted", "seed_committed"]
         await gm.get("command", command=party.defence)

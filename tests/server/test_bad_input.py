@@ -104,3 +104,16 @@ def test_every_request_has_a_handler_and_the_manual_names_each_message_and_code(
     manual = (pytestconfig.rootpath / "docs" / "protocol.md").read_text()
     names = (*tagged.values(), *get_args(Code), *get_args(FieldKind))
     assert [name for name in names if f"`{name}`" not in manual] == []
+
+
+async def test_a_bad_id_is_refused_in_words(party):
+    entry = {"stock": "orque"}
+    for kind, fields, words in (
+        ("seek", {"session": "room:7"}, "letters, digits or _ -"),
+        ("invite", {"seat": "user:7"}, "letters, digits or _ . @ + | -"),
+        ("ask_audit", {"head": "abc"}, "64 hexadecimal digits"),
+        ("command", {"command": {"type": "add", "entries": [entry | {"owner": "user:7"}]}}, "@ + |"),
+        ("command", {"command": {"type": "add", "entries": [entry | {"id": "Orc"}]}}, "a lowercase letter"),
+    ):
+        refusal = await party.admin.ask(kind, **fields)
+        assert words in refusal["message"] and "regex" not in refusal["message"]

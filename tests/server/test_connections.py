@@ -97,12 +97,12 @@ async def test_of_two_answers_to_one_prompt_the_late_one_is_stale(split_party):
 
 @pytest.mark.parametrize(("seq", "verdict"), [(99, "past_head"), (1, "wrong_hash"), (2, "wrong_hash")])
 async def test_a_receipt_that_does_not_fit_gets_a_fresh_view(split_party, seq, verdict):
-    gm = await split_party.join("gm")
-    back = await split_party.join("gm", on=split_party.other, after={"seq": seq, "hash": "0" * 64})
+    ann = await split_party.join("ann")
+    back = await split_party.join("ann", on=split_party.other, after={"seq": seq, "hash": "0" * 64})
     assert (back.joined["resume"], back.receipt, back.joined["view"]) == (
         verdict,
-        gm.receipt,
-        gm.joined["view"],
+        ann.receipt,
+        ann.joined["view"],
     )
 
 

@@ -7,6 +7,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from estoc_server.gateway.connection import Connection
+from estoc_server.offload.pool import SideProcesses
 from estoc_server.sessions.live import LiveSession
 from tests.server.peers import Party, eventually, metric, start_duel
 
@@ -157,3 +158,27 @@ async def test_bots_that_no_one_watches_stop_until_someone_comes(serve):
         await until_metric(server, "estoc_sessions", 0)
         assert (await party.admin.get("list"))["sessions"][0]["seq"] == start + 3
         await (await party.join("gm")).reaches(start + 8)
+
+
+async def test_a_trickle_after_an_http_request_does_not_keep_the_connection(serve):
+    server = await serve({"hello_seconds": 0.2})
+    _, writer = await asyncio.open_connection("127.0.0.1", server.port)
+    writer.write(b"GET /livez HTTP/1.1\r\nHost: here\r\n\r\n")
+    with pytest.raises(ConnectionError):
+        async with asyncio.timeout(20):
+            while True:
+                await asyncio.sleep(0.02)
+                writer.write(b"x")
+                await writer.drain()
+    writer.close()
+
+
+async def test_a_seat_queues_no_more_costly_readings_by_opening_more_connections(serve, monkeypatch):
+    monkeypatch.setattr(SideProcesses, "_call", lambda *_: asyncio.Event().wait())
+    async with Party(await serve({"requests_max": 2}, drain_seconds=0)) as party:
+        for _ in range(2):
+            tab = await party.join("ann")
+            await tab.post("ask_stats")
+            await tab.get("seek")
+        refusal = await (await party.join("ann")).ask("ask_stats")
+        assert refusal["code"] == "rate_limited" and "2 costly readings" in refusal["message"]

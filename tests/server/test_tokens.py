@@ -32,12 +32,14 @@ async def test_each_bad_token_is_refused_with_its_reason(party):
         (signed(None, "none"), "token_invalid", "not signed"),
         (signed(OTHER_SECRET), "token_invalid", "any of this server's keys"),
         (signed(exp=None), "token_invalid", "no expiry"),
+        (signed(exp=time.time() * 1000), "token_invalid", "in seconds"),
+        (signed(role=None), "token_invalid", "refused: role: this field is required"),
         (signed(nbf=time.time() + 3600), "token_invalid", "not valid yet"),
         (signed(aud="billing"), "token_invalid", "`aud`"),
         (signed(role="king"), "token_invalid", "role"),
         (signed(role="player"), "token_invalid", "`session` and a `seat`"),
         (signed(role="gm", session="s", seat="server"), "token_invalid", "reserved"),
-        (signed(tenant="a/b"), "token_invalid", "tenant"),
+        (signed(tenant="a/b"), "token_invalid", "tenant: must be 1 to 64 letters, digits or _ . -"),
         ("hunter2", "token_invalid", "not a JWT"),
         ("a.b.c", "token_invalid", "cannot be read"),
     ):
@@ -133,3 +135,24 @@ async def test_only_the_listed_origins_and_the_servers_own_may_connect(serve):
         for origin in ("https://tabletop.example.org", "http://tabletop.example", "null"):
             with pytest.raises(InvalidStatus, match="403"):
                 await party.connect(origin=origin)
+
+
+async def test_a_players_token_has_no_gms_rights_in_a_closed_session(party):
+    await party.join("bob", "gm")
+    await party.admin.play("close", disclose=False)
+    demoted = await party.join("bob", "player")
+    assert (await demoted.ask("command", command={"type": "disclose"})).get("code") == "forbidden"
+
+
+@pytest.mark.parametrize("fate", ["removed", "given to a player"])
+async def test_a_backend_reads_everything_whatever_became_of_the_gms_seat(party, fate):
+    bob = await party.join("bob", "gm")
+    await bob.play("note", text="sealed", secret=True)
+    await (bob.play("remove_seat", seat="gm") if fate == "removed" else party.join("gm", "player"))
+    assert await party.admin.export() == await bob.export()
+
+
+async def test_looking_as_a_seat_that_no_one_knows_is_refused(party):
+    await party.admin.play("add", entries=[{"stock": "humain", "owner": "ann"}])
+    codes = [(await party.admin.ask("seek", seat=s)).get("code") for s in ("anne", "ann", "gm", "spectator")]
+    assert codes == ["not_found", None, None, None]

@@ -99,7 +99,7 @@ class Socket(asyncio.Protocol):
         now, rate = monotonic(), self.frames_per_second
         earned = (now - self.heard_at) * rate - len(data) / _BYTES_A_FRAME
         self.allowance = min(self.allowance + earned, rate * _BURST_SECONDS)
-        if self.open or self.protocol.state is State.CONNECTING:
+        if self.open or (self.protocol.state is State.CONNECTING and not self.protocol.eof_sent):
             self.heard_at = now
         else:
             self.allowance = 1  # What a closing client sends is dropped, and earns it no more time.

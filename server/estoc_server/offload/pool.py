@@ -8,6 +8,7 @@ import os
 import pickle
 import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
+from collections import Counter
 from collections.abc import AsyncIterator, Callable, Hashable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any, Literal, TypeVar, TypeVarTuple, get_args
@@ -31,6 +32,7 @@ class SideProcesses:
         self._idle: dict[Process, asyncio.TimerHandle] = {}
         self._places = {lane: asyncio.Semaphore(limits.readings_max) for lane in get_args(Lane)}
         self._own_turns: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
+        self._asked: Counter[Hashable] = Counter()
 
     def is_full(self, lane: Lane) -> bool:
         return self._places[lane].locked()
@@ -57,7 +59,11 @@ class SideProcesses:
     @asynccontextmanager
     async def _place(self, lane: Lane, asker: Hashable) -> AsyncIterator[None]:
         """An asker queues behind itself first, so that it cannot take every place."""
+        if self._asked[asker] >= (most := self._limits.requests_max):
+            raise Refusal("rate_limited", f"{most} costly readings are already waiting: try again")
         async with AsyncExitStack() as held:
+            self._asked[asker] += 1
+            held.callback(self._forget, asker)
             try:
                 async with asyncio.timeout(self._limits.reading_seconds):
                     await held.enter_async_context(self._own_turns.setdefault((lane, asker), asyncio.Lock()))
@@ -65,6 +71,11 @@ class SideProcesses:
             except TimeoutError:
                 raise Refusal("rate_limited", "too many costly readings are under way: try again") from None
             yield
+
+    def _forget(self, asker: Hashable) -> None:
+        self._asked[asker] -= 1
+        if not self._asked[asker]:
+            del self._asked[asker]
 
     async def _call(self, job: object, arguments: object, pages: AsyncIterator[list[bytes]] | None) -> Any:
         process, loop, seconds = await self._take(), asyncio.get_running_loop(), self._limits.reading_seconds

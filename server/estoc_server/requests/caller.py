@@ -8,13 +8,17 @@ from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Lang, Role
 from estoc_protocol.wire import Message, Request
 from estoc_rules.table.engine import viewer_of
-from estoc_rules.table.secrets import Viewer
+from estoc_rules.table.secrets import SPECTATOR, Viewer
+from estoc_rules.table.state import BOT
 from estoc_server.frames import error_of, frame_of
 from estoc_server.node import Node
-from estoc_server.requests.pace import Pace
 from estoc_server.sessions.live import LiveSession
+from estoc_server.sessions.pace import Pace
 from estoc_server.stores.interface import SessionKey
 from estoc_server.tokens import GM_SEAT, Claims, check_seat_id
+
+_GM = Viewer(GM_SEAT, "gm")
+_SPECTATOR_SEAT = "spectator"
 
 
 class Line(Protocol):
@@ -101,9 +105,9 @@ class Caller:
         elif (feed := self.feeds.get(live.key.id)) and role is None and named in (None, feed.viewer.seat):
             viewer = feed.viewer
         else:
-            seat_id = named or ("spectator" if role == "spectator" else GM_SEAT)
+            seat_id = named or (_SPECTATOR_SEAT if role == "spectator" else GM_SEAT)
             check_seat_id(seat_id)
-            seat = session.seat(seat_id)
+            seat = session.seat(named) if named else None
             viewer = Viewer(
                 seat_id, role or (seat.role if seat else "gm" if seat_id == GM_SEAT else "player")
             )
@@ -116,10 +120,16 @@ class Caller:
 
     def eyes_in(self, live: LiveSession, named: str | None = None) -> Viewer:
         """As whom the caller reads. The GM may borrow anyone's eyes."""
+        if named is None and self.claims.is_backend and live.key.id not in self.feeds:
+            return _GM
         if named is None or named == self.claims.seat:
             return self.seat_in(live)
         self.require_gm(live, "look as another seat")
-        seat = live.state.session.seat(named)
-        if seat is not None:
+        if seat := live.state.session.seat(named):
             return Viewer(named, seat.role)
-        return Viewer(named, "gm" if named == GM_SEAT else "player")
+        if named == BOT or any(c.owner == named for c in live.state.game.everyone()):
+            return Viewer(named, "player")
+        if named not in (GM_SEAT, _SPECTATOR_SEAT):
+            message = f"no one has taken the seat {named!r}, and it has no combatant: try {_SPECTATOR_SEAT!r}"
+            raise Refusal("not_found", message, "seat")
+        return _GM if named == GM_SEAT else SPECTATOR

@@ -53,8 +53,9 @@ def play(
     if viewer.role == "spectator":
         raise Refusal("forbidden", "a spectator only watches")
     command = live.engine.codec.command(plain)
-    if command.sender == "server":
-        raise Refusal("forbidden", "only the server may do that")
+    # The rules go by the seat's role in the log, which a closed session no longer brings in line.
+    if command.sender != "seat" and command.sender != viewer.role:
+        raise Refusal("forbidden", f"only the {'GM' if command.sender == 'gm' else 'server'} may do that")
     feed = caller.feeds.get(live.key.id)
     caller.pending += 1
     # The role is checked again in its turn: a token for the same seat may have changed it meanwhile.

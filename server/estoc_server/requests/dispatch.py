@@ -4,7 +4,7 @@ A handler returns its answer, raises a `Refusal`, or returns None when it has an
 """
 
 from collections.abc import Awaitable, Callable
-from contextlib import nullcontext
+from functools import partial
 from typing import Any
 
 from estoc_protocol import wire
@@ -97,8 +97,12 @@ async def _handle(caller: Caller, request: Request) -> Message | None:
         return await handler(caller, request)
     if not isinstance(request, Seated):
         raise Refusal("invalid", "this connection has already said hello", "type")
-    key, paced = caller.key_of(request.session), isinstance(request, _PACED) and not caller.claims.is_backend
-    async with caller.pace if paced else nullcontext(), caller.node.sessions.using(key) as live:
-        if paced and not caller.line.open:
-            return None
-        return await SESSION_HANDLERS[type(request)](caller, request, live)
+    async with caller.node.sessions.using(caller.key_of(request.session)) as live:
+        seat, handle = caller.claims.seat, partial(SESSION_HANDLERS[type(request)], caller, request, live)
+        if seat is None or not isinstance(request, _PACED):
+            return await handle()
+        # A join goes at the pace of its client, who must not hold up the others of its seat.
+        async with caller.pace if isinstance(request, wire.Join) else live.paces[seat]:
+            if live.ended:
+                raise live.ended
+            return await handle() if caller.line.open else None

@@ -1,6 +1,7 @@
 """Invitations, and following a session."""
 
 import secrets
+from itertools import count
 from typing import Literal
 
 from estoc_protocol.errors import Refusal
@@ -12,15 +13,16 @@ from estoc_rules.table.secrets import Viewer
 from estoc_rules.table.state import SERVER, State
 from estoc_rules.table.view import Sight
 from estoc_server.frames import error_of
-from estoc_server.journal import as_refusal
+from estoc_server.journal import as_refusal, log
 from estoc_server.requests.caller import Caller, Feed
 from estoc_server.sessions.audience import update_frame
 from estoc_server.sessions.live import LiveSession
-from estoc_server.sessions.orders import Order
+from estoc_server.sessions.orders import Order, reseed_after
 from estoc_server.sessions.stored import Point, history_changed
 from estoc_server.tokens import check_seat_id
 
 Resume = Literal["fresh", "resumed", "past_head", "wrong_hash"]
+_FREE_STRETCHES = 3
 _LAST_STRETCH_COMMITS = 20
 
 
@@ -65,6 +67,8 @@ async def join(caller: Caller, request: Join, live: LiveSession) -> None:
     viewer = caller.seat_in(live, request.seat, request.role)
     # Judged before the seat is taken, since that commit moves the head.
     resume, start = await _starting_point(live, request.after)
+    if request.after and resume != "resumed":
+        await _heed_lost_receipt(caller, live, viewer, request.after)
     own_name = None if caller.claims.is_backend else caller.claims.name
     await sit_down(caller, live, viewer, own_name or request.name, request.entropy)
     viewer_of(live.state.session, viewer.seat)
@@ -102,12 +106,24 @@ async def _starting_point(live: LiveSession, after: Receipt | None) -> tuple[Res
     return ("resumed", point) if point.hash == after.hash else ("wrong_hash", None)
 
 
+async def _heed_lost_receipt(caller: Caller, live: LiveSession, viewer: Viewer, receipt: Receipt) -> None:
+    """Anyone can make a receipt up, so only those who could change the seed anyway are believed."""
+    if (viewer.role == "gm" or caller.claims.is_backend) and not (
+        live.read_only or live.state.session.closed
+    ):
+        log.warning("a receipt is not in the log", session=live.key.id, seq=receipt.seq, head=live.seq)
+        await live.play(reseed_after(receipt.hash))
+
+
 async def _catch_up(caller: Caller, live: LiveSession, menus: Menus, point: Point) -> None:
     """Send what follows `point`, then enter the audience with no commit in between."""
-    while caller.line.open and live.seq - point.state.session.seq > _LAST_STRETCH_COMMITS:
+    for stretch in count():
+        near = 0 if stretch < _FREE_STRETCHES else _LAST_STRETCH_COMMITS
+        if not caller.line.open or live.seq - point.state.session.seq <= near:
+            break
         point = await _send_changes(caller, live, menus, point, at_its_pace=True)
     if caller.line.open and point.hash != live.hash:
-        # The table waits for this last stretch, or a busy one might never be caught up with.
+        # A table this busy waits for the last stretch, or it might never be caught up with.
         async with live.turns.held():
             point = await _send_changes(caller, live, menus, point, at_its_pace=False)
     if not caller.line.open:

@@ -16,7 +16,7 @@ from estoc_rules.table.registry import engine_for
 from estoc_rules.table.seeds import Seeds
 from estoc_rules.table.state import SERVER, Game
 from estoc_server.sessions.catalog import summary_of
-from estoc_server.sessions.stored import StoredLog, command_key
+from estoc_server.sessions.stored import StoredLog, command_key, history_changed
 from estoc_server.stores.interface import Entry, Seed, SessionKey, Store
 
 RandomBytes = Callable[[int], bytes]
@@ -58,6 +58,9 @@ async def create(store: Store, tenant: str, request: Create, random_bytes: Rando
     ruleset = (await StoredLog.open(store, key)).engine.rules.name
     if ruleset != request.ruleset:
         raise Refusal("conflict", f"that external id is taken by a session of {ruleset}", "external_id")
+    # Its maker may have been told `outcome_unknown`, for want of a replica.
+    if not ((head := await store.head(key)) and await store.confirm(key, head)):
+        raise history_changed()
     return key.id, True
 
 

@@ -5,7 +5,7 @@ an undo, a repeated id, another node's commit) goes on in a task, which keeps th
 """
 
 import asyncio
-from contextlib import suppress
+from collections import defaultdict
 from functools import partial
 from time import monotonic, perf_counter, thread_time
 from typing import NamedTuple
@@ -14,8 +14,7 @@ from estoc_protocol.errors import Refusal
 from estoc_protocol.log import canonical
 from estoc_rules.table.engine import Stamp
 from estoc_rules.table.feed import Change
-from estoc_rules.table.lifecycle import Reseed
-from estoc_rules.table.state import SERVER, Game
+from estoc_rules.table.state import Game
 from estoc_rules.table.undo import Rewind
 from estoc_server.journal import as_refusal
 from estoc_server.sessions.attendance import Attendance
@@ -23,7 +22,8 @@ from estoc_server.sessions.autoplay import PASSING, RETRY_SECONDS, Autoplay
 from estoc_server.sessions.budget import Budget
 from estoc_server.sessions.catalog import summary_of
 from estoc_server.sessions.founding import SALT_BYTES, entry_of, now_ms
-from estoc_server.sessions.orders import Answer, Order
+from estoc_server.sessions.orders import Answer, Order, reseed_after
+from estoc_server.sessions.pace import Pace
 from estoc_server.sessions.replica import Replica
 from estoc_server.sessions.shared import Shared
 from estoc_server.sessions.stored import Point, StoredLog, command_key, history_changed
@@ -46,13 +46,16 @@ class LiveSession(Replica):
         self.attendance = Attendance(stored.store, self.key, self.audience, shared.tasks)
         self.autoplay = Autoplay(self.key.id, self.engine, self.audience, shared, self.submit)
         self.turns = Turns()
+        self.paces: defaultdict[str, Pace] = defaultdict(Pace)
+        """By seat, so that more connections, or new ones, earn no more time."""
         self.users = 0
         self.last_used = monotonic()
         self._settings, self._tasks = shared.settings, shared.tasks
         self._budget = Budget(shared.metrics, shared.settings.limits.session_cpu_percent)
         self._lost_hash: str | None = None
         """The head that the store has lost, until a new seed has been taken."""
-        self._waking = False
+        self._next_refresh: asyncio.Task[None] | None = None
+        self._retrying = False
 
     async def load(self) -> None:
         await super().load()
@@ -116,7 +119,7 @@ class LiveSession(Replica):
             commit, after = self.engine.decide(before, order.command, stamp, self._vault, recalled)
             entry = entry_of(commit)
         finally:
-            self._budget.charge(thread_time() - cpu)
+            self._budget.charge(thread_time() - cpu, order.command)
         seed = self._vault.made_between(before.session, after.session)
         rules = self.engine.rules
         summary = summary_of(rules.name, self._created_at, after.session) if after.session.closed else None
@@ -131,7 +134,7 @@ class LiveSession(Replica):
         self._budget.own_commits += 1
         cpu = thread_time()
         answered = self._advance(change, order)
-        self._budget.charge(thread_time() - cpu)
+        self._budget.charge(thread_time() - cpu, order.command)
         if change.commit.seq % self.log.snapshot_commits == 0:
             self._tasks.start(self.log.save(Point(self.state, self.hash)))
         return None if answered else change
@@ -203,35 +206,42 @@ class LiveSession(Replica):
         self.wake("log")
 
     async def _reseed(self, lost_hash: str) -> None:
-        """The lost commits' dice were seen, so they must not be dealt again."""
         self._lost_hash = None
         try:
-            await self._settle(
-                Order(SERVER, f"reseed-{lost_hash[:32]}", Reseed("the store lost its last commits")), None
-            )
+            await self._settle(reseed_after(lost_hash), None)
         except Refusal as refusal:
             if refusal.code in PASSING:
                 self._lost_hash = self._lost_hash or lost_hash
             raise
 
-    async def refresh(self) -> None:
-        async with self.turns.held():
-            await self._catch_up()
-            if self._lost_hash:
-                await self._reseed(self._lost_hash)
-
     def wake(self, change: interface.Change) -> None:
         if change == "presence":
             self.attendance.changed()
-        elif not self._waking:
-            self._waking = True
-            self._tasks.start(self._follow_store())
+        else:
+            self.refresh()
+
+    def refresh(self) -> asyncio.Task[None]:
+        """Reach the store's head. All who ask before it begins share one turn, so shield it to await it."""
+        if self._next_refresh is None:
+            self._next_refresh = self._tasks.start(self._follow_store())
+        return self._next_refresh
 
     async def _follow_store(self) -> None:
         async with self.turns.held():
-            self._waking = False
-        with suppress(Refusal):
-            await self.refresh()
-            return
-        if not self.ended:
-            asyncio.get_running_loop().call_later(RETRY_SECONDS, self.wake, "log")
+            self._next_refresh = None
+            try:
+                await self._catch_up()
+                if self._lost_hash:
+                    await self._reseed(self._lost_hash)
+            except Exception as error:
+                refusal = as_refusal(error, session=self.key.id)
+                if refusal.code not in PASSING:
+                    self.end(refusal)  # Or its followers would wait for ever on a feed that looks alive.
+                elif not (self.ended or self._retrying):
+                    self._retrying = True
+                    asyncio.get_running_loop().call_later(RETRY_SECONDS, self._retry)
+                raise refusal from None
+
+    def _retry(self) -> None:
+        self._retrying = False
+        self.refresh()

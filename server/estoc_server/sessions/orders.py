@@ -6,8 +6,9 @@ from msgspec import Struct
 
 from estoc_protocol.errors import Refusal
 from estoc_rules.table.feed import Change
+from estoc_rules.table.lifecycle import Reseed
 from estoc_rules.table.parts import Command
-from estoc_rules.table.state import State
+from estoc_rules.table.state import SERVER, State
 from estoc_server.sessions.audience import Follower
 
 Answer = Callable[[Change | Refusal | None], None]
@@ -23,3 +24,9 @@ class Order(Struct, frozen=True):
     """The sender's feed, if it follows the session."""
     wanted: Callable[[State], bool] | None = None
     """For the server's own commands: whether there is still a reason for it, when its turn comes."""
+
+
+def reseed_after(lost_hash: str) -> Order:
+    """A lost commit's dice were seen, so they must not be dealt again. Whoever notices, it is played once."""
+    cause = "a receipt names a commit that the store does not have"
+    return Order(SERVER, f"reseed-{lost_hash[:32]}", Reseed(cause))

@@ -25,15 +25,15 @@ class Registry:
     @asynccontextmanager
     async def using(self, key: SessionKey) -> AsyncIterator[LiveSession]:
         """The session at the store's head. It stays in memory meanwhile."""
-        live = self.live.get(key)
-        behind = live is not None and not live.ended
+        live, behind = self.live.get(key), True
         while live is None or live.ended:
+            behind = key in self._loading  # A load that began before this request may miss what it knows of.
             await self._load(key)
             live = self.live.get(key)
         live.users += 1
         try:
             if behind:
-                await live.refresh()
+                await asyncio.shield(live.refresh())
             yield live
         finally:
             live.users -= 1

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from importlib.metadata import version
 from typing import NamedTuple
 
 from msgspec import MsgspecError, Raw, json
@@ -18,6 +19,7 @@ from estoc_server.stores.interface import Head, SessionKey, Snapshot, Store
 from estoc_server.stores.refusals import no_session
 from estoc_server.tasks import Slices
 
+RELEASE = version("estoc")
 _PAGE_LINES = 100
 
 
@@ -136,12 +138,14 @@ class StoredLog:
             await self.store.save_snapshot(self.key, Snapshot(point.state.session.seq, point.hash, data))
 
     def _mark(self) -> bytes:
-        return f"{self.engine.revision} ".encode()
+        """Other code may fold the same events into another state, with no change to the rules."""
+        return f"{RELEASE}/{self.engine.revision} ".encode()
 
     async def _nearest(self, seq: int) -> Point:
-        snapshot = await self.store.snapshot(self.key, seq) if seq else None
         mark = self._mark()
-        if snapshot and snapshot.data.startswith(mark):
-            with suppress(MsgspecError):
-                return Point(self.engine.codec.load_state(snapshot.data[len(mark) :]), snapshot.hash)
+        while seq and (snapshot := await self.store.snapshot(self.key, seq)):
+            if snapshot.data.startswith(mark):
+                with suppress(MsgspecError):
+                    return Point(self.engine.codec.load_state(snapshot.data[len(mark) :]), snapshot.hash)
+            seq = snapshot.seq - 1
         return Point(self.engine.initial, hash_of(json.decode(self.header)))

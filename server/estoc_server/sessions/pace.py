@@ -1,4 +1,4 @@
-"""Keeps one connection's readings of the log from crowding out the tables' commands."""
+"""Keeps one reader's readings of the log from crowding out the tables' commands."""
 
 import asyncio
 from time import monotonic
