@@ -4,3 +4,8 @@ schemas: venv node-modules ## Write docs/api and the TypeScript types again, aft
 	$(BIN)/estoc schema asyncapi --out docs/api
 	$(BIN)/estoc schema protocol --out docs/api
 	node scripts/typescript-types.js docs/api/schemas clients/js
+
+.PHONY: surface
+
+surface: venv ## Record the new parts of the public surface, which must then be kept
+	$(BIN)/python -m tests.support.surface

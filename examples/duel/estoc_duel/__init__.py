@@ -5,19 +5,33 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from estoc_protocol.actions import Action
-from estoc_protocol.errors import Refusal
-from estoc_rules.table.effects import modifier_terms, take_roll_modifiers
-from estoc_rules.table.gauges import Gauge, set_gauge, set_out
-from estoc_rules.table.intents import Intent
-from estoc_rules.table.menu import Menu
-from estoc_rules.table.parts import Step
-from estoc_rules.table.play import Play
-from estoc_rules.table.records import Id, Record, total
-from estoc_rules.table.rolls import Struck, Tested
-from estoc_rules.table.ruleset import Ruleset, Sample
-from estoc_rules.table.secrets import find_target, foes
-from estoc_rules.table.state import Choice, Combatant, Effect, Game, Rank
+from estoc_rules.table import (
+    Action,
+    Choice,
+    Combatant,
+    Effect,
+    Game,
+    Gauge,
+    Id,
+    Intent,
+    Menu,
+    Play,
+    Rank,
+    Record,
+    Refusal,
+    Ruleset,
+    Sample,
+    Step,
+    Struck,
+    Tested,
+    find_target,
+    foes,
+    modifier_terms,
+    set_gauge,
+    set_out,
+    take_roll_modifiers,
+    total,
+)
 
 
 class Sheet(Record, frozen=True):

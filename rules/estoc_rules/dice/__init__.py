@@ -1,16 +1,14 @@
 """Dice notation, the questions that rules ask of dice, and exact odds."""
 
-from estoc_rules.dice.distributions import DEPTH, Distribution, distribution
+from estoc_rules.dice.distributions import Distribution, distribution
 from estoc_rules.dice.enumeration import Outcomes, enumerate_outcomes
 from estoc_rules.dice.evaluation import Roll, RolledDie, RolledPool, Rolling, roll
 from estoc_rules.dice.notation import parse
 from estoc_rules.dice.questions import Dice, Draw
 from estoc_rules.dice.sources import Script, seeded_face
-from estoc_rules.dice.tree import EXPLOSIONS_MAX, Expression
+from estoc_rules.dice.tree import Expression
 
 __all__ = [
-    "DEPTH",
-    "EXPLOSIONS_MAX",
     "Dice",
     "Distribution",
     "Draw",

@@ -82,7 +82,9 @@ class _Trial:
         for played in range(COMMANDS_MAX):
             if self.table.game.fight is None and not self.table.game.prompts:
                 return
-            if meddling and played < MEDDLING_COMMANDS and self.random.random() < 0.3:
+            if played == MEDDLING_COMMANDS:
+                self._clear_the_way()
+            elif meddling and played < MEDDLING_COMMANDS and self.random.random() < 0.3:
                 self._meddle()
             else:
                 self._play_a_legal_action(wildly=played < MEDDLING_COMMANDS)
@@ -146,6 +148,15 @@ class _Trial:
         if command["type"] == "add_effect" and random.random() < 0.5:
             command["damage"] = "1d4"
         self._send_or_be_refused(command, "gm", legal=True)
+
+    def _clear_the_way(self) -> None:
+        """No one could strike a foe who stays hidden, and one under an effect might never act."""
+        for combatant in self.table.game.everyone():
+            if combatant.visibility == "hidden":
+                self._send({"type": "set_visibility", "who": combatant.id, "visibility": "veiled"})
+            for effect in combatant.effects if combatant.id in self.table.game.combatants else ():
+                if effect.due is None and effect.source is None:
+                    self._send_or_be_refused({"type": "end_effect", "effect": effect.id}, "gm", legal=True)
 
     def _send_or_be_refused(self, command: Mapping[str, Any], seat: str, legal: bool) -> None:
         table = self.table

@@ -6,7 +6,8 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from estoc_rules.dice import EXPLOSIONS_MAX, Dice
+from estoc_rules.dice import Dice
+from estoc_rules.dice.tree import EXPLOSIONS_MAX
 from estoc_rules.table.effects import start_effect
 from estoc_rules.table.parts import Step
 from estoc_rules.table.play import Play

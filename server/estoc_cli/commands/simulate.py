@@ -12,10 +12,12 @@ import msgspec
 from rich.console import Console
 from rich.progress import track
 
+from estoc_cli.roster_files import content_of, ruleset_option
 from estoc_protocol.errors import Refusal
 from estoc_protocol.text import printable
 from estoc_rules.odds.simulation import ROUNDS_MAX, Encounter, Result, Summary, fight, set_up, summarise
 from estoc_rules.table.registry import engine_for, ruleset_names
+from estoc_server.rosters.reading import read_roster
 
 _BAR_COLUMNS = 40
 _BARS_MAX = 16
@@ -28,7 +30,7 @@ def _cores() -> int:
 @click.command()
 @click.argument("source", metavar="ENCOUNTER")
 @click.option("--fights", type=click.IntRange(1, 10**7), default=1000, show_default=True)
-@click.option("--ruleset", help="The game, if the encounter does not tell.")
+@ruleset_option
 @click.option(
     "--clever", metavar="SIDE", multiple=True, help="This side's bots use the odds, and are slower."
 )
@@ -81,9 +83,7 @@ def _encounter(source: str, ruleset: str | None) -> Encounter:
 
 
 def _from_file(path: Path, ruleset: str | None) -> Encounter:
-    from estoc_server.rosters.reading import read_roster
-
-    roster = read_roster(path.name, path.read_bytes(), ruleset)
+    roster = read_roster(path.name, content_of(path), ruleset)
     return Encounter(roster.ruleset, roster.entries, roster.options, definitions=roster.definitions)
 
 

@@ -46,7 +46,7 @@ class Fight:
                 entropy = self._random.randbytes(16).hex()
                 self._seats.append(await client.join(feed=feed, entropy=entropy))
 
-            async with Client(url, admin_token) as admin:
+            async with Client(url, admin_token, lang=self._lang) as admin:
                 title = self._rules.words[self._lang].label(self._sample_name)
                 created = await admin.create(self._rules.name, title=title)
             await seat(created.gm_token, self._feed)

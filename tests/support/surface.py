@@ -1,0 +1,157 @@
+"""The public surface as lines of text, one for each thing that could break. Run it to record new ones."""
+
+import inspect
+import re
+from importlib import import_module
+from pathlib import Path
+from typing import get_args
+
+import click
+import msgspec
+
+from estoc_cli.main import main
+from estoc_protocol import actions, errors, log, reports, views, wire
+from estoc_rules.table.codec import TABLE_PARTS
+from estoc_rules.table.records import tag_of
+from estoc_rules.table.registry import engine_for
+from estoc_server.gateway.http import ROUTES
+from estoc_server.metrics import Metrics
+
+ROOT = Path(__file__).parents[2]
+RECORD = ROOT / "tests" / "public_surface.txt"
+GAMES = ("warhammer", "d10", "grimoire")
+PACKAGES = ("estoc_client", "estoc_server", "estoc_rules.dice", "estoc_rules.odds", "estoc_rules.table")
+
+
+def documented(*pages):
+    """The words that these pages set as code."""
+    text = "".join((ROOT / "docs" / f"{page}.md").read_text() for page in pages)
+    return set(re.findall(r"\w+", " ".join(re.findall(r"`[^`\n]+`", text))))
+
+
+PYTHON_WORDS = documented("python", "server", "dice", "rulesets")
+
+
+def parameters(name, function):
+    try:
+        found = inspect.signature(function).parameters.values()
+    except ValueError:
+        return
+    for place, parameter in enumerate(p for p in found if p.name != "self"):
+        where = f" at {place}" if parameter.kind is parameter.POSITIONAL_OR_KEYWORD else ""
+        yield f"{name}({parameter.name}){where}{' required' if parameter.default is parameter.empty else ''}"
+
+
+def python():
+    for package in map(import_module, PACKAGES):
+        for name in package.__all__:
+            value, path = getattr(package, name), f"python {package.__name__}.{name}"
+            yield path
+            if inspect.isfunction(value) or (inspect.isclass(value) and is_built_by_users(name)):
+                yield from parameters(path, value)
+            for member in PYTHON_WORDS.intersection(dir(value)) if inspect.isclass(value) else ():
+                if not member.startswith("_"):
+                    yield f"{path}.{member}"
+                    if inspect.isfunction(getattr(value, member)):
+                        yield from parameters(f"{path}.{member}", getattr(value, member))
+    for game in ("table", *GAMES):
+        commands = import_module(f"estoc_rules.{game}.commands")
+        yield from (f"python {commands.__name__}.{name}" for name in commands.__all__)
+
+
+def is_built_by_users(name):
+    made_for_them = (
+        "Table",
+        "Session",
+        "BlockingTable",
+        "BlockingSession",
+        "Server",
+        "Play",
+        "Menu",
+        "Voice",
+    )
+    return name not in (*made_for_them, "Game", "Combatant", "Expression", "Notice", "Dice")
+
+
+def fields(path, struct):
+    """A default is pinned too, since a field at its default is neither sent nor stored."""
+    for field in msgspec.structs.fields(struct):
+        default = field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
+        yield f"{path}.{field.encode_name}" + (
+            "" if field.required else f" = {msgspec.json.encode(default).decode()}"
+        )
+
+
+def structs_within(kind, seen):
+    if isinstance(kind, type) and issubclass(kind, msgspec.Struct) and kind not in seen:
+        seen[kind] = None
+        for field in msgspec.structs.fields(kind):
+            structs_within(field.type, seen)
+    for inner in (*get_args(kind), *filter(None, [getattr(kind, "__origin__", None)])):
+        structs_within(inner, seen)
+    return seen
+
+
+def records(section, roots, seen):
+    known = len(seen)
+    for root in roots:
+        structs_within(root, seen)
+    for struct in list(seen)[known:]:
+        path = f"{section} {struct.__name__ if struct.__struct_config__.tag is None else tag_of(struct)}"
+        yield path
+        yield from fields(path, struct)
+
+
+def formats():
+    seen = {}
+    modules = (wire, views, actions, reports, log)
+    yield from records("wire", [value for module in modules for value in vars(module).values()], seen)
+    yield from (f"wire error code {code}" for code in get_args(errors.Code))
+    yield from records("table", TABLE_PARTS, seen)
+    for game in GAMES:
+        rules = engine_for(game).rules
+        yield from records(game, (*rules.parts, rules.sheet_type, rules.options_type), seen)
+        yield from (f"{game} stock {name}" for name in rules.stock)
+        yield from (f"{game} sample {name}" for name in rules.samples)
+
+
+def command_line(group=main, path="cli estoc"):
+    for name in group.list_commands(click.Context(group)):
+        command = group.get_command(click.Context(group), name)
+        yield f"{path} {name}"
+        options = (p for p in command.params if isinstance(p, click.Option))
+        yield from (f"{path} {name} {flag}" for p in options for flag in p.opts + p.secondary_opts)
+        if isinstance(command, click.Group):
+            yield from command_line(command, f"{path} {name}")
+
+
+def javascript():
+    sources, words = ROOT / "clients" / "js" / "src", documented("javascript")
+    for module in ("index", "check"):
+        exports = re.findall(
+            r"^export (?:\{(.*?)\}|(?:async )?function\*? (\w+))",
+            (sources / f"{module}.js").read_text(),
+            re.M,
+        )
+        yield from (
+            f"js {module} {name}" for export in exports for name in re.findall(r"\w+", " ".join(export))
+        )
+    for module in ("client", "table"):
+        members = re.findall(
+            r"^  (?:async |get )?\*?(\w+)(?:\(| =|;)", (sources / f"{module}.js").read_text(), re.M
+        )
+        yield from (f"js {module}.{member}" for member in words.intersection(members))
+
+
+def surface():
+    http = [f"http {route}" for route in ROUTES] + [f"metric {metric.name}" for metric in Metrics().collect()]
+    return {*python(), *formats(), *command_line(), *javascript(), *http}
+
+
+def recorded():
+    return set(RECORD.read_text().splitlines())
+
+
+if __name__ == "__main__":
+    # Lines are only ever added: taking one out breaks a promise.
+    RECORD.write_text("".join(f"{line}\n" for line in sorted(recorded() | surface())))

@@ -1,0 +1,26 @@
+from importlib import import_module
+
+import pytest
+
+from estoc_rules.table import Command
+from estoc_rules.table.registry import engine_for
+from tests.support.surface import GAMES, PACKAGES, PYTHON_WORDS, recorded, surface
+
+
+def test_the_public_surface_is_as_recorded():
+    now, promised = surface(), recorded()
+    assert sorted(promised - now) == [], "programs and stored fights rely on these"
+    assert sorted(now - promised) == [], "if these are meant to be public for good, run `make surface`"
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_every_exported_name_is_in_the_docs(package):
+    assert set(import_module(package).__all__) - PYTHON_WORDS == set()
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_command_that_a_seat_can_send_has_a_public_type(game):
+    modules = [import_module(f"estoc_rules.{package}.commands") for package in ("table", game)]
+    exported = {getattr(module, name) for module in modules for name in module.__all__}
+    sendable = {kind for kind in engine_for(game).codec.commands.values() if kind.sender != "server"}
+    assert {kind for kind in exported if issubclass(kind, Command)} == sendable
