@@ -8,12 +8,12 @@ import { hrefTo } from "../route.js";
 import { browser } from "../storage.js";
 import { importFile, RosterDrop } from "../ui/files.js";
 import { Refusal } from "../ui/notices.js";
-import { say } from "../words.js";
+import { lang, say } from "../words.js";
 
 /** @typedef {{ game: P.RulesetInfo, sample?: P.Option, file?: File, title?: string, options: P.Values, bots?: boolean }} Plan */
 
 /** @param {P.RulesetInfo} game */
-const startOf = (game) => ({ game, sample: game.samples[0], file: undefined, options: {} });
+const startOf = (game) => ({ game, sample: game.samples[0], file: undefined, options: { language: lang } });
 
 /** @param {{ client: P.Client, games: P.RulesetInfo[] }} props */
 export function NewSession({ client, games }) {

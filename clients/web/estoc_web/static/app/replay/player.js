@@ -66,8 +66,8 @@ export function Player({ source, head, route, auditNote, buttons, check }) {
   const more = html`
     <${Refusal} error=${stats.error} />
     ${
-      stats.value
-        ? html`<${Wounds} statistics=${stats.value} seq=${seq} /><${Luck} luck=${stats.value.luck} />`
+      stats.value && moment
+        ? html`<${Wounds} statistics=${stats.value} seq=${moment.seq} view=${moment.view} /><${Luck} luck=${stats.value.luck} />`
         : !stats.error && html`<p class="panel quiet"><span class="spinner" /> ${say("counting")}</p>`
     }
     <${Audit} report=${audit.value} error=${audit.error} note=${auditNote} seek=${seek} />

@@ -39,6 +39,10 @@ export const REPLAY = {
   dealt: ["Dealt", "Infligés"],
   dice: ["Dice", "Dés"],
   failed: ["Failed", "Échec"],
+  fightOf: [
+    "Fight {n} of {of}. The totals are for the whole session.",
+    "Combat {n} sur {of}. Les totaux portent sur toute la partie.",
+  ],
   figures: ["Figures", "Bilan"],
   forkHere: ["Fork from here", "Bifurquer d’ici"],
   forkTitle: ["{title} (what if, from {seq})", "{title} (et si, depuis {seq})"],
