@@ -155,7 +155,7 @@ class _Trial:
             if combatant.visibility == "hidden":
                 self._send({"type": "set_visibility", "who": combatant.id, "visibility": "veiled"})
             for effect in combatant.effects if combatant.id in self.table.game.combatants else ():
-                if effect.due is None and effect.source is None:
+                if effect.source is None:
                     self._send_or_be_refused({"type": "end_effect", "effect": effect.id}, "gm", legal=True)
 
     def _send_or_be_refused(self, command: Mapping[str, Any], seat: str, legal: bool) -> None:
