@@ -7,8 +7,11 @@ import pytest
 
 from estoc_server.sessions import stored
 from estoc_server.sessions.replica import Replica
+from estoc_server.stores.redis.keys import POSITION
 from estoc_server.stores.sqlite.store import SqliteStore
 from tests.server.peers import Party, eventually
+
+NOTE = {"type": "note", "text": "x"}
 
 
 def run_sql(tmp_path, *statements):
@@ -41,9 +44,16 @@ async def test_a_resume_that_waits_for_a_load_is_judged_against_the_stores_head(
     assert (await back.sees(id=resume))["resume"] == "resumed"
 
 
-async def test_readers_do_not_take_the_places_of_a_tables_commands(serve, monkeypatch):
+@pytest.mark.parametrize(
+    ("flood", "fields", "command"),
+    [
+        ("invite", {"seat": "x"}, NOTE),
+        ("command", {"command": NOTE}, {"type": "remove_seat", "seat": "ann"}),
+    ],
+)
+async def test_a_flood_leaves_room_for_the_gm(serve, monkeypatch, flood, fields, command):
     async with Party(await serve({"queue_max": 5})) as party:
-        gm, crowd = await party.join("gm"), await party.join("crowd", "spectator")
+        gm, ann = await party.join("gm"), await party.join("ann")
         go_on, read = asyncio.Event(), SqliteStore.read
 
         async def slow_read(*arguments):
@@ -51,13 +61,15 @@ async def test_readers_do_not_take_the_places_of_a_tables_commands(serve, monkey
             return await read(*arguments)
 
         monkeypatch.setattr(SqliteStore, "read", slow_read)
+        await ann.post("seek")
+        await ann.get("ping")
         for _ in range(20):
-            await crowd.post("invite", seat="x")
-        await crowd.get("ping")
-        note = await gm.post("command", command={"type": "note", "text": "x"})
+            await ann.post(flood, **fields)
+        await ann.get("ping")
+        sent = await gm.post("command", command=command)
         await gm.get("ping")
         go_on.set()
-        assert (await gm.sees(id=note))["type"] == "update"
+        assert (await gm.sees(id=sent))["type"] == "update"
 
 
 async def test_a_node_that_cannot_read_a_commit_ends_its_feeds(party, serve, monkeypatch):
@@ -138,3 +150,16 @@ async def test_a_table_does_not_wait_for_one_who_resumes(party, monkeypatch):
     go_on.set()
     await back.reaches(gm.seq)
     assert back.seqs == gm.seqs
+
+
+@pytest.mark.redis
+async def test_a_backend_hears_of_new_sessions_after_the_index_has_lost_its_tail(serve, shared_redis):
+    async with Party(await serve(store=shared_redis.url)) as party:
+        backend = await party.connect(party.server.mint("service", tenant=party.session))
+        position = shared_redis.call("GET", POSITION)
+        for _ in range(2):
+            await backend.get("create", ruleset="d10")
+        await backend.get("follow")
+        shared_redis.call("SET", POSITION, position)
+        made = await backend.get("create", ruleset="d10")
+        assert (await backend.sees(type="session_created"))["info"]["session"] == made["session"]

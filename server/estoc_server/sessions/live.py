@@ -14,6 +14,7 @@ from estoc_protocol.errors import Refusal
 from estoc_protocol.log import canonical
 from estoc_rules.table.engine import Stamp
 from estoc_rules.table.feed import Change
+from estoc_rules.table.seats import RemoveSeat
 from estoc_rules.table.state import Game
 from estoc_rules.table.undo import Rewind
 from estoc_server.journal import as_refusal
@@ -69,8 +70,9 @@ class LiveSession(Replica):
         return super().end(reason)
 
     def submit(self, order: Order, answer: Answer) -> None:
-        if len(self.turns.waiting) >= self._settings.limits.queue_max:
-            limit = self._settings.limits.queue_max
+        waiting, limit = len(self.turns.waiting), self._settings.limits.queue_max
+        # A seat that fills the queue must not keep the GM from removing it.
+        if waiting >= limit and (waiting >= 2 * limit or not isinstance(order.command, RemoveSeat)):
             answer(Refusal("rate_limited", f"{limit} commands are already waiting at this session"))
         else:
             self.turns.take(partial(self._begin, order, answer))

@@ -34,6 +34,18 @@ local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 """
 
+# Positions follow the clock, so that a cursor still finds new sessions after a failover has lost the last.
+_NEXT_POSITION = (
+    _NOW_MS
+    + """
+local function next_position(counter)
+  local position = string.format('%d', math.max(redis.call('INCR', counter), now))
+  redis.call('SET', counter, position)
+  return position
+end
+"""
+)
+
 APPENDED, NO_SESSION, READ_ONLY = 0, -1, -2
 
 # KEYS: meta, log and commands of each commit.
@@ -158,21 +170,27 @@ end
 )
 
 # KEYS: index, tenants, position, pending. ARGV: tenant, session.
-ENLIST = Script("""
+ENLIST = Script(
+    _NEXT_POSITION
+    + """
 if redis.call('ZSCORE', KEYS[1], ARGV[2]) then return end
-redis.call('ZADD', KEYS[1], redis.call('INCR', KEYS[3]), ARGV[2])
+redis.call('ZADD', KEYS[1], next_position(KEYS[3]), ARGV[2])
 redis.call('SADD', KEYS[2], ARGV[1])
 redis.call('SADD', KEYS[4], ARGV[2])
-""")
+"""
+)
 
 # A creator that lost its answer and tries again finds the session there, and still has this to do.
 # KEYS: as above. ARGV: tenant, session, 1 if this caller created it.
-ANNOUNCE = Script("""
+ANNOUNCE = Script(
+    _NEXT_POSITION
+    + """
 if redis.call('SREM', KEYS[4], ARGV[2]) == 0 and ARGV[3] ~= '1' then return end
-redis.call('ZADD', KEYS[1], redis.call('INCR', KEYS[3]), ARGV[2])
+redis.call('ZADD', KEYS[1], next_position(KEYS[3]), ARGV[2])
 redis.call('SADD', KEYS[2], ARGV[1])
 redis.call('SPUBLISH', KEYS[1], 'T')
-""")
+"""
+)
 
 # KEYS: index, tenants. ARGV: tenant, session, its position before the deletion.
 DELIST = Script(

@@ -197,7 +197,7 @@ class RedisStore:
             ids, positions = reply[: 2 * wanted : 2], reply[1 : 2 * wanted : 2]
             listings = await asyncio.gather(*(self.describe(SessionKey(tenant, id.decode())) for id in ids))
             found += filter(None, listings)
-            after = int(positions[-1]) if positions else after
+            after = int(float(positions[-1])) if positions else after
             more = len(reply) > 2 * wanted
         return Page(tuple(found), after, more)
 
