@@ -11,7 +11,7 @@ from msgspec import msgpack
 from estoc_protocol.errors import Refusal
 from estoc_rules.dice import Dice, Rolling, enumerate_outcomes
 from estoc_rules.table.effects import EffectStarted
-from estoc_rules.table.gauges import GaugeChanged, StanceChanged
+from estoc_rules.table.gauges import GaugeChanged, StanceChanged, WentOut
 from estoc_rules.table.parts import Event, Step
 from estoc_rules.table.play import Play
 from estoc_rules.table.rolls import Struck, Tested
@@ -75,9 +75,12 @@ def on_guard(rules: Ruleset, game: Game, who: str) -> Game:
 
 
 class Futures:
-    """Follows what `actor` does to `target`, or to anyone else if there is none."""
+    """Follows what `actor` does to `target`, or to anyone else if there is none; or a `called` test."""
 
-    def __init__(self, rules: Ruleset, game: Game, actor: str, target: str | None, budget: Budget) -> None:
+    def __init__(
+        self, rules: Ruleset, game: Game, actor: str, target: str | None, budget: Budget, called: bool = False
+    ) -> None:
+        self._called = called
         self._rules = rules
         self._start = game
         self._actor = actor
@@ -137,7 +140,8 @@ class Futures:
         success, through, wounds, out = outcome
         for event in events:
             if isinstance(event, Tested) and event.who == self._actor:
-                if event.role == "attack" or success is None:
+                # What the actor resists along the way says nothing of its action.
+                if event.role == "attack" or (success is None and (self._called or event.role != "defence")):
                     success = bool(success) or event.success
             elif isinstance(event, Struck) and event.target == (self._target or event.target) != self._actor:
                 through, wounds = True, wounds + event.wounds
@@ -156,7 +160,7 @@ class Futures:
         if isinstance(event, GaugeChanged):
             life = self._rules.gauges(self._start.combatants[self._target])[0]
             return True if event.gauge == life.name and (event.change > 0) != life.rises else None
-        return True if isinstance(event, EffectStarted) else None
+        return True if isinstance(event, EffectStarted | WentOut) else None
 
     def _key(self, node: _Node) -> Hashable:
         game, start = node.game, self._start

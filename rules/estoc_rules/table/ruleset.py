@@ -107,6 +107,10 @@ class Ruleset(ABC):
         """The fields of its `define` command that bring what the GM has defined into another session."""
         return {}
 
+    def exported(self, combatant: Combatant) -> Combatant | None:
+        """As a roster keeps it, without what running spells lend it; None if it is itself a spell's."""
+        return combatant
+
     def summary(self, combatant: Combatant, voice: Voice) -> Iterable[tuple[str, str]]:
         """Its figures as they stand, as `(label, value)`. They depend on its sheet and effects alone."""
         return ()

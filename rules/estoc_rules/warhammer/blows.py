@@ -147,7 +147,7 @@ class Land(Step, frozen=True, tag="land"):
         harms = (Harm(name, dice, weapon.bracket, weapon.element), *(c.edge for _, c in borne if c.edge))
         holy = conjuring is not None and conjuring.college == "dore" and is_unholy(target)
         factors = named(("inert", 200 * blow.doubled), ("dore", 200 * holy))
-        magic = strikes_with_magic(attacker, weapon) or len(harms) > 1
+        magic = strikes_with_magic(attacker, weapon)
         bonuses = _bonuses(attacker, weapon, blow)
         wound = Wound(
             self.who,

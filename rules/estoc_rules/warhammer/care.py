@@ -8,7 +8,6 @@ from estoc_protocol.errors import Refusal
 from estoc_rules.table.conditions import PassTime
 from estoc_rules.table.effects import end_effect, start_effect
 from estoc_rules.table.gauges import set_gauge
-from estoc_rules.table.geometry import distance
 from estoc_rules.table.parts import Command, Step
 from estoc_rules.table.play import Play
 from estoc_rules.table.records import Id
@@ -18,17 +17,17 @@ from estoc_rules.table.state import Combatant, Effect, Game
 from estoc_rules.warhammer.acts import Act, AnyTime
 from estoc_rules.warhammer.blows import STOLEN_LIFE
 from estoc_rules.warhammer.checks import roll_test
+from estoc_rules.warhammer.engagement import are_in_contact
 from estoc_rules.warhammer.marks import DAY
 from estoc_rules.warhammer.profile import is_lifeless, stat_terms
-from estoc_rules.warhammer.reach import ARMS_LENGTH, are_parted
-from estoc_rules.warhammer.wounds import regain_wounds
+from estoc_rules.warhammer.wounds import lose_spell, regain_wounds
 
 TENDED = "tended"
 TENDING_HEALS = "1d3"
 
 
 def _why_apart(helper: Combatant, patient: Combatant) -> str | None:
-    if are_parted(helper, patient) or (distance(helper, patient) or 0) > ARMS_LENGTH:
+    if not are_in_contact(helper, patient):
         return f"{patient.name} is out of arm's reach"
     return None
 
@@ -67,6 +66,8 @@ class Tend(AnyTime, frozen=True, kw_only=True, tag="tend"):
             raise Refusal("illegal", problem, "target")
 
     def perform(self, play: Play, actor: Combatant) -> None:
+        if play.game.fight is None:
+            lose_spell(play, actor.id)
         play.then(TendWounds(actor.id, self.target))
 
 
@@ -102,6 +103,7 @@ class Rest(Command, frozen=True, tag="rest"):
     def decide(self, play: Play) -> None:
         PassTime(self.days * DAY).decide(play)
         for combatant in play.game.everyone():
+            lose_spell(play, combatant.id)
             for effect in combatant.effects:
                 if effect.name in (TENDED, STOLEN_LIFE):
                     end_effect(play, combatant.id, effect.id)

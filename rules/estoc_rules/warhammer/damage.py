@@ -13,6 +13,7 @@ from estoc_rules.table.parts import Step
 from estoc_rules.table.play import Play
 from estoc_rules.table.records import Record, Terms, named, total
 from estoc_rules.table.rolls import Happened, Rolled, Struck
+from estoc_rules.table.secrets import controller, sees
 from estoc_rules.table.state import Combatant, Effect
 from estoc_rules.warhammer.checks import roll_test
 from estoc_rules.warhammer.gear import FIERY, LOCATION_ENDS, LOCATIONS, Location, location_of
@@ -79,11 +80,19 @@ class _Die(Record, frozen=True):
         return tuple(row)
 
 
+def roller_against(play: Play, who: str | None, target: str) -> str | None:
+    """Asking a player for the dice against a hidden target would give it away: the server rolls them."""
+    victim = play[target]
+    if victim.visibility != "hidden" or who not in play.game.combatants:
+        return who
+    return who if sees(controller(play[who]), victim) else None
+
+
 def roll_location(play: Play, roller: str | None, target: str, for_armour: bool = False) -> Location:
     """When it only picks the armour, neighbours that are armoured alike are one case for the odds."""
     kinds = [armour_at(play[target], location) for location in LOCATIONS] if for_armour else LOCATIONS
     cuts = [end for end, this, after in zip(LOCATION_ENDS, kinds, kinds[1:], strict=False) if this != after]
-    roll = play.dice(roller, "location").under(100, cuts=cuts)
+    roll = play.dice(roller_against(play, roller, target), "location").under(100, cuts=cuts)
     location = location_of(roll)
     play.emit(Rolled(target, "location", roll, values={"location": location}))
     return location
@@ -157,7 +166,8 @@ class Wound(Step, frozen=True, tag="wound"):
         location = self.location
         if location is None and self.soak == "all":
             location = roll_location(play, self.who, self.target, for_armour=True)
-        terms = self._rolled(play.dice(self.who, "damage"), harms, bracketed) + self.bonuses
+        dice = play.dice(roller_against(play, self.who, self.target), "damage")
+        terms = self._rolled(dice, harms, bracketed) + self.bonuses
         protected = (("protection", 50),) if is_immune(target, harms[0].element) else ()
         for label, percent in self.factors + protected:
             so_far = max(0, total(terms))

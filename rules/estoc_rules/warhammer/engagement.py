@@ -3,10 +3,12 @@
 from msgspec.structs import replace
 
 from estoc_rules.table.gauges import set_stance
+from estoc_rules.table.geometry import distance
 from estoc_rules.table.play import Play
+from estoc_rules.table.state import Combatant
 from estoc_rules.table.turns import without
 from estoc_rules.warhammer.marks import stance_of
-from estoc_rules.warhammer.reach import are_parted
+from estoc_rules.warhammer.reach import ARMS_LENGTH, are_parted
 
 
 def engage(play: Play, attacker: str, target: str) -> None:
@@ -29,9 +31,14 @@ def disengage(play: Play, leaver: str) -> None:
                 set_stance(play, who, replace(stance, engaged=without(stance.engaged, other)))
 
 
-def part_across_barriers(play: Play) -> None:
+def are_in_contact(a: Combatant, b: Combatant) -> bool:
+    return not are_parted(a, b) and (distance(a, b) or 0) <= ARMS_LENGTH
+
+
+def part_the_separated(play: Play) -> None:
+    """A barrier, or a token moved by hand, ends a melee with no free blow."""
     for combatant in play.game.everyone():
         stance = stance_of(combatant)
-        engaged = tuple([foe for foe in stance.engaged if not are_parted(combatant, play[foe])])
+        engaged = tuple([foe for foe in stance.engaged if are_in_contact(combatant, play[foe])])
         if engaged != stance.engaged:
             set_stance(play, combatant.id, replace(stance, engaged=engaged))

@@ -11,7 +11,6 @@ from estoc_rules.table.gauges import set_gauge
 from estoc_rules.table.overrides import set_sheet
 from estoc_rules.table.parts import Step
 from estoc_rules.table.play import Play
-from estoc_rules.table.records import Record
 from estoc_rules.table.rolls import Rolled
 from estoc_rules.table.secrets import sheet_audience
 from estoc_rules.table.state import Combatant, Effect
@@ -20,6 +19,8 @@ from estoc_rules.warhammer.marks import DAY
 from estoc_rules.warhammer.profile import is_lifeless, stat_terms
 
 FOLIE_MAX = 6
+COMING_MUTATION = "coming_mutation"
+"""The effect that brings a mutation once it has run its course. It is plain, so that a roster keeps it."""
 AFFLICTIONS = {
     "disorders": (
         *("amnesia", "phobia", "paranoia", "melancholy", "mania"),
@@ -74,17 +75,13 @@ class Afflict(Step, frozen=True, tag="afflict"):
         set_sheet(play, self.who, replace(combatant.sheet, **{self.field: afflictions}))
 
 
-class Taint(Record, frozen=True, tag="taint"):
-    """A mutation comes when this effect has run its course."""
-
-
 class BraveTheDark(Step, frozen=True, tag="brave_the_dark"):
     """The price of casting a black spell."""
 
     who: str
 
     def run(self, play: Play) -> None:
-        result = roll_test(play, self.who, "black_magic", stat_terms(play[self.who], "FM"))
+        result = roll_test(play, self.who, "black_magic", stat_terms(play[self.who], "FM"), role="defence")
         if result.fumble:
             play.then(GainFolie(self.who, "1d4"), Incubate(self.who))
         elif not result.success:
@@ -95,9 +92,9 @@ class Incubate(Step, frozen=True, tag="incubate"):
     who: str
 
     def run(self, play: Play) -> None:
-        days = play.dice(self.who, "coming_mutation").total("1d4")
-        play.emit(Rolled(self.who, "coming_mutation", days))
-        start_effect(play, self.who, Effect("coming_mutation", lasting=True, detail=Taint()), days * DAY)
+        days = play.dice(self.who, COMING_MUTATION).total("1d4")
+        play.emit(Rolled(self.who, COMING_MUTATION, days))
+        start_effect(play, self.who, Effect(COMING_MUTATION, lasting=True), days * DAY)
 
 
 class GiveFolie(Call, frozen=True, kw_only=True, tag="give_folie"):

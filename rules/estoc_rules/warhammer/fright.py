@@ -7,11 +7,12 @@ from estoc_rules.table.effects import end_effect, start_effect
 from estoc_rules.table.parts import Step
 from estoc_rules.table.play import Play
 from estoc_rules.table.records import Record, named
+from estoc_rules.table.rolls import Happened
 from estoc_rules.table.state import Combatant, Effect
 from estoc_rules.warhammer.checks import Adjustment, roll_test
 from estoc_rules.warhammer.folie import GainFolie
 from estoc_rules.warhammer.marks import change_stance, stance_of
-from estoc_rules.warhammer.profile import stat_terms, states_of
+from estoc_rules.warhammer.profile import is_, stat_terms, states_of
 from estoc_rules.warhammer.wounds import lose_spell
 
 Fright = Literal["fear", "terror"]
@@ -77,6 +78,9 @@ class FaceFright(Step, frozen=True, tag="face_fright"):
     has_cause: bool = False
 
     def run(self, play: Play) -> None:
+        if not self.has_cause and any([is_(play[self.who], trait) for trait in _UNMOVED]):
+            play.emit(Happened("unmoved", self.who))
+            return
         terms = stat_terms(play[self.who], "Cl") + named(("modifier", self.modifier))
         brave = roll_test(play, self.who, self.fright, terms).success
         if self.has_cause and (brave or self.fright == "terror"):

@@ -51,6 +51,8 @@ class Charm(Record, frozen=True, tag="charm"):
     """It takes the place of the bearer's."""
     edge: Harm | None = None
     """It is added to the bearer's blows."""
+    magic: bool = False
+    """It makes the bearer's weapon magic, as an `edge` does."""
     drains_up_to: int = 0
     """The wounds that its weapon deals go to the bearer, up to this many times their B."""
     thorns: Harm | None = None

@@ -119,7 +119,10 @@ class Melee(Assault, frozen=True, kw_only=True, tag="melee"):
             raise Refusal(
                 "illegal", f"{actor.name} has {attacks} attack(s) to split, not {asked}", "offensive"
             )
-        self.check_reach(game, actor)
+        if self.offensive:
+            self.check_reach(game, actor)
+        else:
+            standing_target(game, actor, self.target)
 
     def perform(self, play: Play, actor: Combatant) -> None:
         if self.offensive and why_no_blow(actor) is None:

@@ -19,7 +19,7 @@ from estoc_rules.table.state import Combatant, Game
 from estoc_rules.table.wording import Voice
 from estoc_rules.warhammer.acts import Act, forced
 from estoc_rules.warhammer.blows import Attack, Blow
-from estoc_rules.warhammer.engagement import disengage
+from estoc_rules.warhammer.engagement import are_in_contact, disengage
 from estoc_rules.warhammer.magic.zones import Resettle, Site, put_in, put_out, sites
 from estoc_rules.warhammer.marks import stance_of
 from estoc_rules.warhammer.melee import why_no_blow
@@ -45,6 +45,7 @@ def _break_away(play: Play, actor: Combatant) -> None:
         if (
             foe
             and foe.side != actor.side
+            and are_in_contact(actor, foe)
             and not forced(foe)
             and not why_no_blow(foe)
             and not foe.has("casting")

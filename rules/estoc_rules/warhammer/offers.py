@@ -64,6 +64,9 @@ def offers(game: Game, actor: Combatant, menu: Menu) -> Iterator[Action]:
             rest=menu.label("defensive"),
         )
         yield menu.action(Melee, _target(game, actor, menu, reachable), split, weight=2 if ranged else 20)
+    elif why_no_blow(actor) is None and (nearest := _nearest(game, actor)):
+        facing = menu.combatant("target", foes(game, actor), default=nearest.id)
+        yield menu.action(Melee, facing, fixed={"offensive": 0}, label=menu.label("stay_on_guard"), weight=0)
     if why_no_charge(actor) is None and (targets := within_reach(game, actor, charge=True)):
         yield menu.action(Charge, _target(game, actor, menu, targets), weight=1 if ranged else 10)
     if actor.sheet.missile:

@@ -101,7 +101,9 @@ def wielded(combatant: Combatant, charging: bool = False) -> tuple[str, Weapon]:
 
 
 def strikes_with_magic(combatant: Combatant, weapon: Weapon) -> bool:
-    return weapon.magic or is_(combatant, "magic_weapon")
+    if weapon.magic or is_(combatant, "magic_weapon"):
+        return True
+    return bool(combatant.effects) and any([charm.edge or charm.magic for _, charm in charms(combatant)])
 
 
 def fencing_terms(combatant: Combatant) -> Terms:

@@ -34,7 +34,7 @@ from estoc_rules.warhammer import (
     tools,
     wounds,
 )
-from estoc_rules.warhammer.engagement import disengage
+from estoc_rules.warhammer.engagement import disengage, part_the_separated
 from estoc_rules.warhammer.magic import (
     casting,
     charming,
@@ -107,6 +107,9 @@ class Warhammer(Ruleset):
     def definitions(self, game: Game) -> Mapping[str, Any]:
         return defining.definitions(game)
 
+    def exported(self, combatant: Combatant) -> Combatant | None:
+        return unravelling.without_spells(combatant)
+
     def summary(self, combatant: Combatant, voice: Voice) -> Iterable[tuple[str, str]]:
         return summary(combatant, voice)
 
@@ -178,6 +181,8 @@ class Warhammer(Ruleset):
         unravelling.effect_ended(play, who, effect)
 
     def round_starts(self, play: Play) -> None:
+        if any([combatant.position for combatant in play.game.combatants.values()]):
+            part_the_separated(play)
         if play.game.zones:
             play.then(zones.Resettle())
         play.then(fright.FaceFrights())

@@ -10,7 +10,7 @@ from estoc_rules.warhammer import care, checks, folie, fright
 from estoc_rules.warhammer.gear import LOCATIONS
 from estoc_rules.warhammer.magic.casting import Cast
 from estoc_rules.warhammer.magic.defining import Define
-from estoc_rules.warhammer.magic.releasing import Dismiss
+from estoc_rules.warhammer.magic.releasing import Dismiss, KeepCasting
 from estoc_rules.warhammer.magic.spells import Trait
 from estoc_rules.warhammer.magic.zones import SetZone
 
@@ -32,6 +32,7 @@ def tools(menu: Menu, is_gm: bool, in_fight: bool) -> Iterator[Action]:
             menu.text("carried", optional=True),
             menu.choice("quadruple", get_args(Trait), optional=True),
         )
+        yield menu.action(KeepCasting, who)
         yield menu.action(care.Tend, who, menu.combatant("target"))
 
 

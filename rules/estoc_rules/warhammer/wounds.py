@@ -47,6 +47,11 @@ def wounds_max(combatant: Combatant) -> int:
     return max(1, stat(combatant, "B"))
 
 
+def wounds_in_proportion(was: Combatant, now: Combatant) -> int:
+    """The wounds of one whose B has changed, rounded up so that the change alone fells no one."""
+    return -(-was.gauges["wounds"] * wounds_max(now) // wounds_max(was))
+
+
 def lose_wounds(play: Play, who: str, wounds: int, will_modifier: int = 0) -> None:
     """`will_modifier` bears on the FM test of a caster who is wounded."""
     if wounds <= 0:

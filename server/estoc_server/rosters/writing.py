@@ -8,15 +8,13 @@ from typing import Any
 
 import yaml
 from msgspec import to_builtins
-from msgspec.structs import replace
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Lang
 from estoc_rules.table.entries import entry_of
 from estoc_rules.table.registry import engine_for
-from estoc_rules.table.ruleset import Ruleset
 from estoc_rules.table.secrets import Viewer, find, sees_sheet
-from estoc_rules.table.state import Combatant, Game
+from estoc_rules.table.state import Game
 from estoc_server.cells import guarded
 from estoc_server.rosters.columns import Column, Columns, columns_of, struct_info
 from estoc_server.rosters.grids import is_total
@@ -37,18 +35,8 @@ def write_roster(
     with_definitions = viewer.role == "gm" and format in ("json", "yaml")
     rules = engine_for(ruleset).rules
     definitions = rules.definitions(game) if with_definitions else {}
-    entries = tuple(to_builtins(entry_of(game, _capped(rules, combatant))) for combatant in chosen)
+    entries = tuple(to_builtins(entry_of(game, kept)) for kept in map(rules.exported, chosen) if kept)
     return file_of(Roster(ruleset, entries, {}, to_builtins(definitions)), format, lang)
-
-
-def _capped(rules: Ruleset, combatant: Combatant) -> Combatant:
-    """A spell may have raised a gauge past what the sheet alone allows, which an import would refuse."""
-    gauges = {
-        gauge.name: value if gauge.rises else min(value, gauge.max)
-        for gauge in rules.gauges(replace(combatant, effects=(), stance=None))
-        if (value := combatant.gauges.get(gauge.name)) is not None
-    }
-    return replace(combatant, gauges=gauges)
 
 
 def file_of(roster: Roster, format: Format, lang: Lang, *, every_column: bool = False) -> bytes:

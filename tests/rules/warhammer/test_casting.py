@@ -40,7 +40,10 @@ def test_a_quick_spell_goes_off_this_round_at_i_minus_ti():
 def test_a_spell_due_before_its_casters_moment_leaves_them_that_round():
     arena = Arena(w=wizard("flamboyant", I=45), b=foe())
     arena.round(w=cast("trait_de_feu", "b"))
-    assert ("The spell of W will go off in round 2, at 91." in arena.narration(), arena.spent()) == (True, 6)
+    assert ("W's spell will go off in round 2, at initiative 91." in arena.narration(), arena.spent()) == (
+        True,
+        6,
+    )
     arena.round(*BOLT, MISS, w=melee("b"))
     assert (actors(arena), arena.lost("b")) == (["w", "w"], 7)
 
@@ -48,7 +51,7 @@ def test_a_spell_due_before_its_casters_moment_leaves_them_that_round():
 def test_a_slow_spell_takes_its_casters_rounds():
     arena = Arena(w=wizard("flamboyant", I=45), b=foe())
     arena.round(w=cast("cercle_de_feu", "b", amount=6))
-    assert "The spell of W will go off in round 3, at 20." in arena.narration()
+    assert "W's spell will go off in round 3, at initiative 20." in arena.narration()
     for dice in ((), (1, 1, 1)):
         assert (arena.view().turn.awaited, arena.game.zones) == (("b",), ())
         arena.round(*dice)
@@ -162,6 +165,33 @@ def test_a_zone_hurts_a_hidden_combatant_and_tells_no_player():
     assert refusals[0].args == refusals[1].args
     arena.round(2, 2, BODY, 4, BODY, 4, w=cast("pluie", "b", variant="steel"))
     assert (arena.lost("lurker"), "lurker" in told_to_ann(arena).lower()) == (11, False)
+
+
+def test_a_player_with_physical_dice_is_not_asked_to_roll_against_a_hidden_combatant():
+    lurker = foe(at=(21, 0), visibility="hidden")
+    arena = duel("gris", w={"at": (0, 0), "owner": "ann"}, others={"lurker": lurker}, at=(0, 50))
+    hail = {"name": "Hail", "college": "gris", "level": 2, "pm": 1, "aim": "area", "range": 60, "size": 6}
+    hail["effects"] = [{"effect": "damage", "dice": "1d10+5", "times": "1d2"}]
+    arena.send({"type": "define", "spells": [hail]})
+    arena.send({"type": "allow_physical_dice", "seat": "ann"})
+    arena.round(1, BODY, 4, w=cast("Hail", point={"x": 2000, "y": 0}))
+    assert (arena.lost("lurker"), arena.game.prompts) == (6, ())
+    assert not [line for line in arena.narration("ann") if "missile" in line or "Lurker" in line]
+
+
+@pytest.mark.parametrize("effect", ["enchant", "zone"])
+@pytest.mark.parametrize(
+    ("change", "meanwhile"),
+    [({"add": {"B": 100}}, 80), ({"percent": {"B": 300}}, 120), ({"percent": {"B": 25}}, 10)],
+)
+def test_wounds_follow_any_change_of_b_and_come_back_as_they_were(effect, change, meanwhile):
+    arena = duel("jade", gauges={"wounds": 40})
+    spell = {"name": "Sap", "college": "jade", "level": 2, "pm": 1, "lasts": "rounds", "duration": 2}
+    arena.send({"type": "define", "spells": [spell | {"effects": [{"effect": effect, **change}]}]})
+    arena.round(w=cast("Sap", "b"))
+    assert arena["b"].gauges["wounds"] == meanwhile
+    arena.round()
+    assert (arena["b"].gauges["wounds"], arena["b"].effects) == (40, ())
 
 
 def test_a_hidden_caster_stays_hidden_behind_its_spells():

@@ -75,3 +75,29 @@ def test_a_zone_of_concentration_follows_its_caster_and_takes_in_a_token_that_is
     arena.send({"type": "place", "moves": [{"who": "w", "position": {"x": 4000, "y": 0}}]})
     arena.round(w={"type": "keep_casting"})
     assert arena.stat("ally", "CC") == 80
+
+
+def test_one_may_stand_on_guard_against_a_charge_from_out_of_reach():
+    arena = Arena(a=hero(at=(0, 0), A=2, owner="ann"), b=foe(at=(16, 0)))
+    (guard,) = [action for action in arena.actions("ann") if action.label == "Stay on guard"]
+    arena.round(20, 20, a=guard.command | {"target": "b"}, b={"type": "charge", "target": "a"})
+    assert (arena.scores("parry"), arena.lost("a")) == ([50 + 20 - 10], 0)
+
+
+def pulled_apart():
+    arena = Arena(a=hero(at=(0, 0)), b=foe(at=(1, 0)))
+    arena.round(MISS, a=melee("b"))
+    arena.send({"type": "place", "moves": [{"who": "b", "position": {"x": 1000, "y": 0}}]})
+    return arena
+
+
+def test_a_token_moved_away_gets_no_free_blow_from_afar():
+    arena = pulled_apart()
+    arena.round(a={"type": "flee"})
+    assert arena["a"].out == "fled"
+
+
+def test_a_token_moved_away_is_no_longer_engaged_next_round():
+    arena = pulled_apart()
+    arena.round()
+    assert arena.states_of("a") == arena.states_of("b") == set()

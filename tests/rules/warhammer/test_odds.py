@@ -24,3 +24,14 @@ def test_a_slow_spell_with_many_dice_has_exact_odds_in_few_runs():
 def test_the_odds_of_a_shot():
     arena = Arena(w=hero(missile="arc"), b=foe())
     assert row(arena, {"type": "shoot", "target": "b", "distance": 30}).success == "2/5"
+
+
+def test_the_risk_of_folie_is_not_the_chance_that_a_black_spell_works():
+    arena = Arena(w=wizard("noir"), b=foe(FM=25))
+    freeze = cast("maitrise_des_vents", "b", carried="cristallisation", locations=["right_arm"])
+    assert row(arena, freeze).success == "3/4"
+
+
+def test_animation_always_works():
+    arena = Arena(w=wizard("amethyste"), b=foe(), corpse=foe(out="dead"))
+    assert row(arena, cast("animation", "corpse")).success == "1/1"

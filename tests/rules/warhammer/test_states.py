@@ -54,6 +54,13 @@ def test_the_gm_calls_for_terror():
     assert (arena.scores("terror"), arena["a"].gauges["folie"]) == ([19], 3)
 
 
+def test_a_called_fright_spares_the_fearless_and_those_in_an_aura_de_victoire():
+    arena = duel("dore", 3, traits=["fearless"])
+    arena.round(w=cast("aura_de_victoire"))
+    arena.send({"type": "call_fright", "members": ["w", "b"], "fright": "terror"}, dice=())
+    assert sorted(arena.narration()) == ["B knows no fear.", "W knows no fear."]
+
+
 def test_from_six_points_of_folie_each_gain_tests_cl_and_a_failure_trades_six_for_a_disorder():
     arena = Arena(start=None, a=hero())
     for points, dice in ((5, []), (1, [29]), (1, [30, 3])):

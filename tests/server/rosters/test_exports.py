@@ -12,10 +12,10 @@ from estoc_rules.table.entries import entry_of
 from estoc_rules.table.local import LocalTable
 from estoc_rules.table.registry import engine_for
 from estoc_rules.table.secrets import GM, Viewer
-from estoc_rules.table.state import Effect, Modifier
 from estoc_server.rosters.reading import read_roster
 from estoc_server.rosters.writing import write_roster
 from tests.long.fights import set_up
+from tests.rules.warhammer.arena import cast, duel, melee
 from tests.server.history.logs import GAMES
 
 FORMATS = ("json", "yaml", "csv", "xlsx")
@@ -65,13 +65,32 @@ def test_survivors_and_fallen_come_back_as_they_were(game, format, lang):
     assert carried(next_session(table, format, lang)) == carried(table)
 
 
-def test_wounds_lent_by_a_spell_do_not_spoil_the_file():
-    table = LocalTable("warhammer")
-    table.add({"id": "ann", "name": "Ann", "sheet": {"B": 7}})
-    stone = Effect("chair_de_pierre", "rounds", modifiers=(Modifier("B", percent=300),), due=3)
-    game = table.game.with_combatant("ann", effects=(stone,), gauges={"wounds": 20, "folie": 9})
-    (entry,) = read_roster("a.yaml", write_roster("warhammer", game, GM, (), "yaml", "en")).entries
-    assert entry["gauges"] == {"wounds": 7, "folie": 9}
+@pytest.mark.parametrize("format", FORMATS)
+def test_wounds_lent_by_a_spell_are_given_back_in_proportion(format):
+    arena = duel("jade", 3, w={"gauges": {"wounds": 10}})
+    arena.round(w=cast("chair_de_pierre", "w"))
+    assert arena["w"].gauges["wounds"] == 30
+    wizard = next_session(arena, format).game.everyone()[0]
+    assert (wizard.gauges["wounds"], wizard.effects) == (10, ())
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_stolen_life_goes_on(format):
+    arena = duel("amethyste", 3, w={"B": 10})
+    arena.round(w=cast("faux_d_amethyste"))
+    arena.round(20, 4, w=melee("b"))
+    assert next_session(arena, format, "fr").game.everyone()[0].gauges["wounds"] == 10 + 14
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_coming_mutation_goes_on_and_summoned_swords_do_not(format):
+    arena = duel("noir")
+    arena.round(99, 1, 2, 1, w=cast("maitrise_des_vents", carried="epees_flamboyantes"))
+    following = next_session(arena, format, "fr")
+    assert (len(arena.game.roster), len(following.game.roster)) == (2 + 4, 2)
+    following.send({"type": "rest"}, dice=())
+    following.send({"type": "rest"}, dice=[1])
+    assert following.game.everyone()[0].sheet.mutations == ("horns",)
 
 
 def odd_table():

@@ -10,7 +10,7 @@ from estoc_rules.table.records import named
 from estoc_rules.table.rolls import Happened
 from estoc_rules.table.state import Combatant, Effect, Modifier
 from estoc_rules.warhammer.checks import roll_chance, roll_test
-from estoc_rules.warhammer.damage import roll_location
+from estoc_rules.warhammer.damage import is_immune, roll_location
 from estoc_rules.warhammer.fright import rally
 from estoc_rules.warhammer.gear import Weapon
 from estoc_rules.warhammer.magic.spells import (
@@ -27,7 +27,13 @@ from estoc_rules.warhammer.magic.spells import (
 from estoc_rules.warhammer.magic.working import Affect, Working, affect
 from estoc_rules.warhammer.marks import Charm, Harm
 from estoc_rules.warhammer.profile import carries_metal, idling_state, is_, is_lifeless, stat_terms
-from estoc_rules.warhammer.wounds import YES_OR_NO, lose_spell, regain_wounds, wounds_max
+from estoc_rules.warhammer.wounds import (
+    YES_OR_NO,
+    lose_spell,
+    regain_wounds,
+    wounds_in_proportion,
+    wounds_max,
+)
 
 
 def modifiers_of(changes: Changes, working: Working, target: Combatant) -> tuple[Modifier, ...]:
@@ -64,6 +70,7 @@ def _enchant(effect: Enchant, play: Play, hit: Affect) -> None:
         upkeep=working.upkeep,
         period=working.period,
         edge=_harm(working, effect.edge),
+        magic=effect.magic,
         thorns=_harm(working, effect.thorns),
         numbs=effect.numbs,
     )
@@ -80,19 +87,20 @@ def _enchant(effect: Enchant, play: Play, hit: Affect) -> None:
             held=False,
         )
         charm = replace(charm, weapon=weapon, drains_up_to=working.number(arm.drains_up_to))
-    was = wounds_max(play[who])
-    modifiers = modifiers_of(effect, working, play[who])
+    was = play[who]
+    modifiers = modifiers_of(effect, working, was)
     working.lay(play, who, hit.who, modifiers=modifiers, states=effect.states, detail=charm)
-    set_gauge(play, who, "wounds", play[who].gauges["wounds"] * wounds_max(play[who]) // was)
+    set_gauge(play, who, "wounds", wounds_in_proportion(was, play[who]))
     take_hold(play, who)
 
 
 def come_off(play: Play, who: str, effect: Effect) -> None:
-    """Wounds shrink with B: in proportion if it was scaled, and never past its new value."""
-    for modifier in effect.modifiers:
-        if modifier.stat == "B":
-            wounds = -(-play[who].gauges["wounds"] * 100 // max(1, modifier.percent))
-            set_gauge(play, who, "wounds", min(wounds, wounds_max(play[who])))
+    """Wounds follow a spell's change of B in proportion. Stolen ones only stop at the new B."""
+    if any([modifier.stat == "B" for modifier in effect.modifiers]):
+        now = play[who]
+        was = replace(now, effects=(*now.effects, effect))
+        wounds = wounds_in_proportion(was, now) if effect.detail else now.gauges["wounds"]
+        set_gauge(play, who, "wounds", min(wounds, wounds_max(now)))
 
 
 def take_hold(play: Play, who: str) -> None:
@@ -110,7 +118,7 @@ def _inflict(effect: Inflict, play: Play, hit: Affect) -> None:
         return
     if effect.state == "prone" and is_(target, "flying"):
         return
-    rounds = None if effect.rounds is None else working.roll(play, hit.who, "rounds", effect.rounds)
+    rounds = None if effect.rounds is None else hit.roll(play, "rounds", effect.rounds)
     state = Effect(effect.state, "fight_end", states=(effect.state,), source=hit.who, detail=_charm(working))
     start_effect(play, hit.target, state, None if rounds is None else rounds * working.times("duration"))
     take_hold(play, hit.target)
@@ -134,7 +142,7 @@ def _gild(effect: Gild, play: Play, hit: Affect) -> None:
 
 @affect.register
 def _restore(effect: Restore, play: Play, hit: Affect) -> None:
-    points = hit.working.roll(play, hit.who, "regained", effect.dice)
+    points = hit.roll(play, "regained", effect.dice)
     target = play[hit.target]
     if effect.gauge == "wounds":
         regain_wounds(play, hit.target, points)
@@ -153,7 +161,7 @@ def _is_willing(play: Play, hit: Affect) -> bool:
 @affect.register
 def _resist(effect: Resist, play: Play, hit: Affect) -> None:
     working, target = hit.working, play[hit.target]
-    if target.out is not None:
+    if target.out is not None or (effect.unless_immune and is_immune(target, effect.unless_immune)):
         return
     if effect.optional and _is_willing(play, hit):
         hit.followed_by(play, effect.failure)

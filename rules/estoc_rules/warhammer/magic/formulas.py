@@ -9,7 +9,10 @@ from msgspec import Meta
 from estoc_protocol.errors import Refusal
 from estoc_rules.dice import parse
 
-Formula = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)] | Annotated[str, Meta(max_length=80)]
+FORMULA_CHARS_MAX = 80
+Formula = (
+    Annotated[int, Meta(ge=-1_000_000, le=1_000_000)] | Annotated[str, Meta(max_length=FORMULA_CHARS_MAX)]
+)
 """A number, or a text such as `1d10+(2*L)`, whose letters are those of `Letters`."""
 
 _LETTER = re.compile(r"[LNBR]")

@@ -7,12 +7,13 @@ from estoc_rules.table.gauges import set_gauge, set_out
 from estoc_rules.table.parts import Step
 from estoc_rules.table.play import Play
 from estoc_rules.table.records import named, total
-from estoc_rules.table.rolls import Happened, Rolled
+from estoc_rules.table.rolls import Happened
 from estoc_rules.table.state import Combatant, Effect, Modifier
 from estoc_rules.warhammer.checks import roll_chance, roll_test
 from estoc_rules.warhammer.damage import Wound, dice_and_bonus, is_immune, roll_location, takes_bracket
 from estoc_rules.warhammer.defence import can_dodge, dodge_terms
 from estoc_rules.warhammer.gear import ARMS, LEGS, LOCATIONS, own_blow
+from estoc_rules.warhammer.magic.formulas import FORMULA_CHARS_MAX
 from estoc_rules.warhammer.magic.spells import AskGm, Corrode, Damage, Destroy, Force, JadeRay
 from estoc_rules.warhammer.magic.working import Affect, Unfold, affect, unfold
 from estoc_rules.warhammer.profile import armour_at, carries_metal, is_, stat, stat_terms
@@ -52,7 +53,7 @@ def _damage(effect: Damage, play: Play, hit: Affect) -> None:
     if target.out is not None:
         return
     if effect.times != 1:
-        times = hit.working.roll(play, hit.who, "missiles", effect.times)
+        times = hit.roll(play, "missiles", effect.times)
         hit.followed_by(play, [replace(effect, times=1)] * times)
         return
     wound = _wound(play, hit, effect)
@@ -70,8 +71,7 @@ def _force(effect: Force, play: Play, hit: Affect) -> None:
         return
     harm = hit.working.harm(effect.dice, effect.bracket)
     bracket = f"+{harm.bracket}" if takes_bracket(play, hit.target, harm) else ""
-    force = max(0, play.dice(hit.who, "force").total(harm.dice + bracket))
-    play.emit(Rolled(hit.who, "force", force, values={"spell": hit.working.spell}))
+    force = max(0, hit.roll(play, "force", harm.dice + bracket))
     wound = _wound(play, hit, Damage(dice=own_blow(force), soak=effect.soak))
     play.then(replace(wound, bonuses=named(("F", force))))
 
@@ -108,7 +108,7 @@ def _jade_ray(effect: JadeRay, play: Play, hit: Affect) -> None:
     if target.out is not None:
         return
     if is_(target, "object"):
-        rolled = hit.working.roll(play, hit.who, "force", effect.against_objects)
+        rolled = hit.roll(play, "force", effect.against_objects)
         play.then(Petrify(hit.target, (rolled - stat(target, "E")) * per_point))
         return
     wound = _wound(play, hit, Damage(dice=effect.dice, soak="none"))
@@ -145,10 +145,15 @@ class Petrify(Step, frozen=True, tag="petrify"):
 def _ask_gm(effect: AskGm, play: Play, cast: Unfold) -> None:
     """An answer that is a sum of dice is dealt as damage."""
     text = play.ask_gm(cast.who, "spell_effect", {"spell": cast.working.spell}).strip()
+    if _is_damage(text):
+        play.then(*[Affect(cast.who, who, cast.working, Damage(dice=text.lower())) for who in cast.targets])
+    elif text:
+        play.emit(Happened("gm_rules", cast.who, values={"spell": cast.working.spell, "text": text}))
+
+
+def _is_damage(text: str) -> bool:
     try:
         dice_and_bonus(text)
     except ValueError:
-        if text:
-            play.emit(Happened("gm_rules", cast.who, values={"spell": cast.working.spell, "text": text}))
-    else:
-        play.then(*[Affect(cast.who, who, cast.working, Damage(dice=text.lower())) for who in cast.targets])
+        return False
+    return len(text) <= FORMULA_CHARS_MAX

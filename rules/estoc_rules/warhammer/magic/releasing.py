@@ -15,7 +15,7 @@ from estoc_rules.table.rolls import Happened
 from estoc_rules.table.secrets import commands, foes
 from estoc_rules.table.state import Combatant, Effect, Game
 from estoc_rules.table.wording import Voice
-from estoc_rules.warhammer.acts import Act, forced, pick_another
+from estoc_rules.warhammer.acts import AnyTime, forced, pick_another
 from estoc_rules.warhammer.checks import roll_test
 from estoc_rules.warhammer.magic import aiming
 from estoc_rules.warhammer.magic.spells import OnTable, OnTarget, Spell, Swell
@@ -160,7 +160,7 @@ def let_go_unless_kept(play: Play, caster: Combatant) -> None:
                 end_effect(play, caster.id, effect.id)
 
 
-class KeepCasting(Act, frozen=True, kw_only=True, tag="keep_casting"):
+class KeepCasting(AnyTime, frozen=True, kw_only=True, tag="keep_casting"):
     def check(self, game: Game, actor: Combatant) -> None:
         if not may_concentrate(actor):
             raise Refusal("illegal", f"{actor.name} has no spell to concentrate on")

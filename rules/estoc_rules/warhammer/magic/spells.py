@@ -70,6 +70,8 @@ class Enchant(Changes, frozen=True, kw_only=True, tag="enchant"):
 
     weapon: Armament | None = None
     edge: Dose | None = None
+    magic: bool = False
+    """It makes the bearer's weapon magic, as an `edge` does."""
     thorns: Dose | None = None
     numbs: bool = False
 
@@ -131,6 +133,8 @@ class Resist(SpellEffect, frozen=True, kw_only=True, tag="test"):
     modifier: Formula = 0
     optional: bool = False
     """A willing target need not roll."""
+    unless_immune: Element = ""
+    """One who is immune to this element is spared the test and all that follows it."""
     success: Simples = ()
     failure: Simples = ()
     fumble: Simples | None = None
@@ -160,6 +164,8 @@ class Zone(Changes, frozen=True, kw_only=True, tag="zone"):
     """1 for fear, 2 for terror."""
     barrier: bool = False
     """No blow is struck across its edge."""
+    low: bool = False
+    """It strikes no one who flies."""
     wall: Wall | None = None
     on_entry: OnTargets = ()
     on_exit: OnTargets = ()

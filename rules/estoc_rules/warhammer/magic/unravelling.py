@@ -1,16 +1,19 @@
 """What goes with a spell's effect when it ends, and with a caster who falls."""
 
+from msgspec.structs import replace
+
 from estoc_rules.table.effects import end_effect, end_effects
 from estoc_rules.table.play import Play
-from estoc_rules.table.state import Effect
+from estoc_rules.table.state import Combatant, Effect
 from estoc_rules.table.turns import MomentPassed
-from estoc_rules.warhammer.folie import Afflict, Taint
+from estoc_rules.warhammer.folie import COMING_MUTATION, Afflict
 from estoc_rules.warhammer.magic.charming import come_off
 from estoc_rules.warhammer.magic.releasing import Focus, Incantation
 from estoc_rules.warhammer.magic.summoning import Summoned, Vanish, summoning_of
 from estoc_rules.warhammer.magic.working import Working
 from estoc_rules.warhammer.magic.zones import Area, Site, close_zone
 from estoc_rules.warhammer.marks import Charm
+from estoc_rules.warhammer.wounds import wounds_in_proportion
 
 
 def _origin(effect: Effect) -> Working | Charm | Summoned | None:
@@ -18,6 +21,10 @@ def _origin(effect: Effect) -> Working | Charm | Summoned | None:
     if isinstance(detail, Area):
         return detail.working
     return detail if isinstance(detail, Charm | Summoned) else None
+
+
+def _has_run_its_course(play: Play, effect: Effect) -> bool:
+    return effect.due is not None and effect.due <= play.game.clock
 
 
 def effect_ended(play: Play, who: str | None, effect: Effect) -> None:
@@ -33,7 +40,7 @@ def effect_ended(play: Play, who: str | None, effect: Effect) -> None:
         case Summoned(zone=zone) if who:
             end_effect(play, None, zone)
             play.then(Vanish(who))
-        case Taint() if who:
+        case None if who and effect.name == COMING_MUTATION and _has_run_its_course(play, effect):
             play.then(Afflict(who, "mutations"))
     if who:
         come_off(play, who, effect)
@@ -48,3 +55,11 @@ def left_fight(play: Play, who: str) -> None:
         end_effect(play, None, summoned.zone)
         if "undead" not in combatant.sheet.traits:
             play.then(Vanish(who))
+
+
+def without_spells(combatant: Combatant) -> Combatant | None:
+    """What would be left of it if every running spell ended."""
+    if summoning_of(combatant):
+        return None
+    plain = replace(combatant, effects=tuple([e for e in combatant.effects if e.detail is None]))
+    return replace(plain, gauges=plain.gauges | {"wounds": wounds_in_proportion(combatant, plain)})

@@ -13,6 +13,7 @@ from estoc_rules.table.play import Play
 from estoc_rules.table.records import Record, Terms, named
 from estoc_rules.table.rolls import Rolled
 from estoc_rules.table.state import Combatant, Effect
+from estoc_rules.warhammer.damage import roller_against
 from estoc_rules.warhammer.gear import Element, Location
 from estoc_rules.warhammer.magic.formulas import Letters, bounds_of, dice_of, number_of
 from estoc_rules.warhammer.magic.spells import OnTable, OnTarget
@@ -67,14 +68,16 @@ class Working(Record, frozen=True):
         element = ELEMENTS.get(self.college, "") if element is None else element
         return Harm(self.spell, self.dice(dice), self.dice(bracket), element, self.level)
 
-    def roll(self, play: Play, who: str | None, what: str, formula: int | str) -> int:
+    def roll(
+        self, play: Play, who: str | None, what: str, formula: int | str, target: str | None = None
+    ) -> int:
         """A duration or a count, told only if it takes dice."""
         dice = self.dice(formula)
         least, most = bounds_of(dice)
         if least == most:
             return least
-        rolled = play.dice(who, what).total(dice)
-        play.emit(Rolled(who, what, rolled, values={"spell": self.spell}))
+        rolled = play.dice(roller_against(play, who, target) if target else who, what).total(dice)
+        play.emit(Rolled(who, what, rolled, target=target, values={"spell": self.spell}))
         return rolled
 
     def lay(self, play: Play, bearer: str | None, source: str | None, **fields: Any) -> Effect:
@@ -92,6 +95,9 @@ class Affect(Step, frozen=True, tag="affect"):
 
     def run(self, play: Play) -> None:
         affect(self.effect, play, self)
+
+    def roll(self, play: Play, what: str, formula: int | str) -> int:
+        return self.working.roll(play, self.who, what, formula, self.target)
 
     def followed_by(self, play: Play, effects: Iterable[OnTarget]) -> None:
         play.then(*[replace(self, effect=effect) for effect in effects])

@@ -8,12 +8,13 @@ from msgspec.structs import replace
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Point
 from estoc_rules.table.effects import EffectChanged, effect_by_id, end_effect, start_effect
+from estoc_rules.table.gauges import set_gauge
 from estoc_rules.table.geometry import between
 from estoc_rules.table.parts import Command, Step
 from estoc_rules.table.play import Play
 from estoc_rules.table.records import Id, Ids, Record
 from estoc_rules.table.state import Combatant, Effect, Game
-from estoc_rules.warhammer.engagement import part_across_barriers
+from estoc_rules.warhammer.engagement import part_the_separated
 from estoc_rules.warhammer.magic.charming import modifiers_of, take_hold
 from estoc_rules.warhammer.magic.checking import STAY_MAX
 from estoc_rules.warhammer.magic.spells import OnTarget, Zone
@@ -22,7 +23,7 @@ from estoc_rules.warhammer.magic.working import Affect, Unfold, Working, unfold
 from estoc_rules.warhammer.marks import TOUR
 from estoc_rules.warhammer.reach import METRE, Within
 from estoc_rules.warhammer.sheet import Sheet
-from estoc_rules.warhammer.wounds import YES_OR_NO
+from estoc_rules.warhammer.wounds import YES_OR_NO, wounds_in_proportion
 
 _FRIGHTS = ((), ("dreads",), ("dreads_utterly",))
 
@@ -63,6 +64,8 @@ class Site(NamedTuple):
         return self.area.size // 2 - between(centre, position) if centre and position else None
 
     def strike(self, play: Play, who: str, effects: Iterable[OnTarget], stay: int = 0) -> None:
+        if self.area.zone.low and who in play.game.combatants and play[who].has("flying"):
+            return
         caster = play.game.combatants.get(self.effect.source or "")
         # What a zone does is plain to all, even if its caster is not.
         source = caster.id if caster and caster.visibility != "hidden" else None
@@ -87,6 +90,7 @@ def put_in(play: Play, site: Site, who: str, crossing: bool = True) -> None:
         detail=Within(site.effect.id, play.game.clock, zone.barrier, zone.wall is not None),
     )
     start_effect(play, who, mark)
+    set_gauge(play, who, "wounds", wounds_in_proportion(combatant, play[who]))
     take_hold(play, who)
     # A barrier springs up around those inside without touching them.
     if crossing or not zone.barrier:
@@ -113,7 +117,7 @@ def _open_zone(zone: Zone, play: Play, cast: Unfold) -> None:
         if who in play.game.combatants:
             put_in(play, site, who, crossing=False)
     if zone.barrier or zone.wall:
-        part_across_barriers(play)
+        part_the_separated(play)
     if wall := zone.wall:
         sheet = Sheet(B=working.number(wall.B), E=working.number(wall.E), M=0, A=0, I=0, traits=("object",))
         name = play.rules.words[play.game.options.language].label(working.spell)

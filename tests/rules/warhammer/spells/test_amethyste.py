@@ -59,3 +59,10 @@ def test_faux_d_amethyste():
     assert arena[arena.game.roster[-1]].gauges["wounds"] == 10 * 3
     arena.send({"type": "rest"})
     assert arena["w"].gauges["wounds"] == 10
+
+
+def test_the_spikes_of_a_zone_d_amethyste_do_not_reach_a_flyer():
+    arena = duel("amethyste", 2)
+    arena.lay("b", "flying")
+    arena.round(1, 2, w=cast("zone_d_amethyste", "b"), b={"type": "move"})
+    assert (arena.lost("b"), len(arena.game.zones)) == (0, 1)

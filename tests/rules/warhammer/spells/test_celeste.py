@@ -76,3 +76,9 @@ def test_foudroiement_on_the_flammable_with_magic_armour():
     arena = duel("celeste", E=5, magic_armour=2, traits=["flammable"])
     arena.round(5, 5, 5, 5, 1, 1, 2, 1, 1, 1, 1, 1, w=cast("foudroiement", "b"))
     assert arena.struck()[0].wounds == 30 + 3 - 5 - 2
+
+
+def test_boule_de_foudre_does_not_numb_one_who_is_immune_to_lightning():
+    arena = duel("celeste", 2, traits=["immune_lightning"])
+    arena.round(MISS, w=cast("boule_de_foudre", "b"), b=melee("w"))
+    assert (arena.lost("b"), arena.scores("resist_magic"), arena.scores("attack")) == (0, [], [43])

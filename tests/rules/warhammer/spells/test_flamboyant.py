@@ -134,3 +134,20 @@ def test_feu_au_metre_cannot_be_dodged_from_4_m_and_lights_what_burns():
     arena = duel("flamboyant", traits=["flammable"], E=20)
     arena.round(BODY, *[1] * 4, *[2] * 4, 1, 1, w=cast("feu_au_metre", "b", amount=4))
     assert (arena.damage()[0], "burning" in arena.states_of("b")) == (12, True)
+
+
+def test_a_flyer_clears_the_flames_of_a_cercle_de_feu():
+    arena = duel("flamboyant", 3)
+    arena.lay("b", "flying")
+    arena.round(1, 2, 3, w=cast("cercle_de_feu", "b", amount=2))
+    arena.round(b={"type": "move"})
+    assert (arena.lost("b"), len(arena["b"].effects)) == (0, 1)
+
+
+@pytest.mark.parametrize(("college", "blade"), [("gris", "lame_animee"), ("celeste", "lame_electrique")])
+def test_an_enchanted_blade_parries_and_harms_a_flaming_sword(college, blade):
+    arena = duel(college, 2, w={"A": 2}, weapon="epee_de_feu", traits=["only_magic_harms"])
+    arena.round(w=cast(blade, "w"))
+    edge = [1] * (blade == "lame_electrique")
+    arena.round(20, 2, *edge, 20, 20, w=melee("b"), b=melee("w"))
+    assert (arena.lost("b") > 0, len(arena.scores("parry")), arena.lost("w")) == (True, 1, 0)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.warhammer.arena import MISS, cast, duel, foe, melee
+from tests.rules.warhammer.arena import MISS, Arena, cast, duel, foe, melee, wizard
 
 ARM = 20
 
@@ -52,3 +52,22 @@ def test_oeil_vert_shatters_an_object():
     arena = duel("jade", 3, others={"door": foe(traits=["object"], E=6)})
     arena.round(5, 5, 5, 45, w=cast("oeil_vert", "door"))
     assert (arena.scores("shatters"), arena["door"].out) == ([(15 - 6) * 5], "destroyed")
+
+
+@pytest.mark.parametrize(
+    ("ending", "dice"), [({"type": "rest"}, []), ({"type": "tend", "who": "w", "target": "w"}, [MISS])]
+)
+def test_drain_de_la_terre_works_between_fights_until_something_else_is_done(ending, dice):
+    arena = Arena(start=None, w=wizard("jade", owner="ann", skills=["soins"], gauges={"pm": 10}))
+    arena.send({"who": "w", **cast("drain_de_la_terre")}, "ann", dice=())
+    arena.send({"who": "w", "type": "keep_casting"}, "ann", dice=[6])
+    assert arena["w"].gauges["pm"] == 10 - 5 + 6
+    arena.send(ending, dice=dice)
+    assert "no spell" in arena.refusal({"who": "w", "type": "keep_casting"}, "ann").message
+
+
+def test_a_long_sum_from_the_gm_is_told_and_not_dealt():
+    arena = duel("jade", 2)
+    arena.round(w=cast("drain_vital", "b"))
+    arena.answer(text="1" + "+1" * 40, dice=())
+    assert arena.lost("b") == 0

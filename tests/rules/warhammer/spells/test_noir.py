@@ -55,3 +55,10 @@ def test_a_critical_failure_gives_1d4_points_and_a_mutation_in_1d4_days():
     assert (arena["w"].gauges["folie"], arena["w"].sheet.mutations) == (3, ())
     arena.send({"type": "rest"}, dice=[1])
     assert arena["w"].sheet.mutations == ("horns",)
+
+
+def test_the_gm_may_call_off_a_coming_mutation():
+    arena = duel("noir")
+    arena.round(99, 3, 2, w=winds("aura_de_feu"))
+    arena.send({"type": "end_effect", "effect": arena["w"].effects[0].id}, dice=())
+    assert ([e.name for e in arena["w"].effects], arena["w"].sheet.mutations) == (["aura_de_feu"], ())
