@@ -17,7 +17,6 @@ from statistics import median
 import click
 
 from estoc_rules.table.local import LocalTable
-from estoc_web import assets
 from tests.clients.web.pages import Person, chromium
 from tests.support.server import ServerProcess
 
@@ -100,10 +99,7 @@ def measure(browser, server, commits):
 def weigh(browser, server):
     person = Person(browser, f"{server.http_url}#token={server.admin_token}&session=local")
     person.moves.wait_for()
-    paths = {
-        url.removeprefix(server.http_url) or "index.html" for url in person.requests if url.startswith("http")
-    }
-    bodies = [assets()[path].body for path in paths]
+    bodies = person.files_loaded().values()
     return sum(map(len, bodies)), sum(len(gzip.compress(body, 6)) for body in bodies)
 
 

@@ -4,8 +4,11 @@ import re
 import shutil
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect, sync_playwright
+
+from estoc_web import assets
 
 ROOT = Path(__file__).parents[3]
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
@@ -64,6 +67,14 @@ class Person:
     @property
     def seq(self):
         return int(self.moves.get_attribute("data-seq"))
+
+    @property
+    def session(self):
+        return re.search(r"session=([\w-]+)", self.page.url)[1]
+
+    def files_loaded(self):
+        paths = {urlsplit(url).path[1:] or "index.html" for url in self.requests if url.startswith("http")}
+        return {path: assets()[path].body for path in paths}
 
     def reach(self, seq):
         """Wait for the page to show that commit. Returns whether this person is then awaited."""

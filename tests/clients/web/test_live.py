@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from estoc_client import BlockingClient
 from tests.clients.web.pages import DEFAULT_MOVE, MARKUP, PHONE, play_until
 
 pytestmark = [pytest.mark.browser, pytest.mark.node]
@@ -23,9 +24,19 @@ def add_lurker(gm):
     return added["events"][0]["combatant"]["id"]
 
 
+def shorten(gm, server):
+    """Leave three of the sample's foes: a fight with them all takes many more clicks."""
+    with BlockingClient(server.url, server.admin_token) as client:
+        table = client.join(gm.session)
+        for foe in [combatant for combatant in table.view.combatants if combatant.side == "foes"][3:]:
+            table.send({"type": "remove", "who": foe.id})
+        gm.reach(table.seq)
+
+
 @pytest.mark.parametrize("game", ["warhammer", "d10", "grimoire"])
 def test_a_gm_and_two_players_finish_a_fight(gm, visit, server, game):
     gm.open_table(game)
+    shorten(gm, server)
     gm.use_on(gm.page.locator(".card.foes h3").first.inner_text(), "Rename", {"Name": MARKUP})
     lurker = add_lurker(gm)
     links = gm.invite("Ann", 0), gm.invite("Bob", 1)

@@ -72,13 +72,11 @@ def test_a_link_is_kept_on_its_device_until_it_is_forgotten(gm):
     expect(gm.page.get_by_role("heading")).to_have_text("Welcome to Estoc")
 
 
-def test_the_live_page_weighs_under_300_kb_before_compression(gm, server):
+def test_the_live_page_weighs_under_300_kb_before_compression(gm):
     gm.open_table("d10")
-    paths = {
-        url.removeprefix(server.http_url) or "index.html" for url in gm.requests if url.startswith("http")
-    }
-    assert "app/live/screen.js" in paths
-    assert sum(len(assets()[path].body) for path in paths) < 300_000
+    files = gm.files_loaded()
+    assert "app/live/screen.js" in files
+    assert sum(map(len, files.values())) < 300_000
 
 
 def test_the_page_names_no_game():

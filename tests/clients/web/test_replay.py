@@ -37,7 +37,7 @@ def scrub(person, seq):
 
 def test_a_fight_is_scrubbed_shared_forked_and_checked(gm, visit, server):
     gm.open_table("warhammer")
-    session = gm.page.url.partition("session=")[2]
+    session = gm.session
     with BlockingClient(server.url, server.admin_token) as client:
         table = client.join(session)
         table.send({"type": "start_fight"})
