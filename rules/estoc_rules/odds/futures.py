@@ -75,12 +75,9 @@ def on_guard(rules: Ruleset, game: Game, who: str) -> Game:
 
 
 class Futures:
-    """Follows what `actor` does to `target`, or to anyone else if there is none; or a `called` test."""
+    """Follows what `actor` does to `target`, or to anyone else if there is none."""
 
-    def __init__(
-        self, rules: Ruleset, game: Game, actor: str, target: str | None, budget: Budget, called: bool = False
-    ) -> None:
-        self._called = called
+    def __init__(self, rules: Ruleset, game: Game, actor: str, target: str | None, budget: Budget) -> None:
         self._rules = rules
         self._start = game
         self._actor = actor
@@ -128,7 +125,7 @@ class Futures:
         if all([who is None or who in game.combatants for who in step.mentions()]):
             step.run(play)
         aside = [step for thread in play.threads for step in reversed(thread.steps)]
-        steps = (*play.pushed, *node.steps[1:], *aside)
+        steps = (*[step for step in play.pushed if not step.incidental], *node.steps[1:], *aside)
         if not steps and play.game.fight is not None and play.game.fight.moments:
             moment = play.game.fight.moments[0]
             play.emit(MomentPassed(moment.id))
@@ -140,8 +137,7 @@ class Futures:
         success, through, wounds, out = outcome
         for event in events:
             if isinstance(event, Tested) and event.who == self._actor:
-                # What the actor resists along the way says nothing of its action.
-                if event.role == "attack" or (success is None and (self._called or event.role != "defence")):
+                if event.role == "attack" or success is None:
                     success = bool(success) or event.success
             elif isinstance(event, Struck) and event.target == (self._target or event.target) != self._actor:
                 through, wounds = True, wounds + event.wounds

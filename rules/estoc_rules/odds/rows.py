@@ -102,9 +102,7 @@ class _Inquiry:
     def _test(self, call: Call, who: str) -> OddsRow:
         game = self._known(who, "members")
         supposed = Play(self.rules, replace(self.sight.state, game=game), self.sight.viewer, "", Seeds(bytes))
-        outcomes = Futures(self.rules, game, who, None, self.budget, called=True).of(
-            call.step(supposed, supposed[who])
-        )
+        outcomes = Futures(self.rules, game, who, None, self.budget).of(call.step(supposed, supposed[who]))
         return OddsRow(success=_mean(outcomes, lambda outcome: bool(outcome.success)))
 
     def _action(self, intent: Intent, share: int | None) -> OddsRow:

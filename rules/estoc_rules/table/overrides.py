@@ -38,8 +38,13 @@ def set_sheet(play: Play, who: str, sheet: object) -> None:
     play.emit(SheetChanged(who, sheet))
     for gauge in play.rules.gauges(play[who]):
         value = play[who].gauges.get(gauge.name)
-        if not gauge.rises and (value is None or value == before.get(gauge.name) or value > gauge.max):
+        if not gauge.rises and (
+            gauge.name not in before or value is None or value == before[gauge.name] or value > gauge.max
+        ):
             set_gauge(play, who, gauge.name, gauge.max)
+        before.pop(gauge.name, None)
+    for lost in before:
+        set_gauge(play, who, lost, 0)
 
 
 class Override(Command, frozen=True, kw_only=True):

@@ -62,6 +62,9 @@ class Step(Naming, frozen=True):
     only once it is through. It never refuses, and is dropped if a combatant that it mentions is gone.
     """
 
+    incidental: ClassVar[bool] = False
+    """It changes nothing of what an action does to its target, so odds do not follow it."""
+
     def run(self, play: Play) -> None:
         raise NotImplementedError
 

@@ -65,7 +65,7 @@ def roll_chance(play: Play, who: str, what: str, chance: int, roller: str | None
     """A bare percentage, which knows no criticals and no modifiers."""
     chance = max(0, min(100, chance))
     roll = play.dice(roller, what).under(chance)
-    outcome = "yes" if roll <= chance else "no"
+    outcome = "it_does" if roll <= chance else "it_does_not"
     play.emit(Tested(who, what, (), chance, roll, roll <= chance, outcome, (chance, 100)))
     return roll <= chance
 

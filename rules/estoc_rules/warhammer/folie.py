@@ -32,6 +32,8 @@ _AFFLICTIONS_KEPT = 100
 
 
 class GainFolie(Step, frozen=True, tag="gain_folie"):
+    incidental = True
+
     who: str
     points: str
     """A number, or dice."""
@@ -78,10 +80,12 @@ class Afflict(Step, frozen=True, tag="afflict"):
 class BraveTheDark(Step, frozen=True, tag="brave_the_dark"):
     """The price of casting a black spell."""
 
+    incidental = True
+
     who: str
 
     def run(self, play: Play) -> None:
-        result = roll_test(play, self.who, "black_magic", stat_terms(play[self.who], "FM"), role="defence")
+        result = roll_test(play, self.who, "black_magic", stat_terms(play[self.who], "FM"))
         if result.fumble:
             play.then(GainFolie(self.who, "1d4"), Incubate(self.who))
         elif not result.success:

@@ -2,19 +2,21 @@
 
 import csv
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from io import StringIO
 from typing import Any
 
 import yaml
 from msgspec import to_builtins
+from msgspec.structs import replace
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Lang
 from estoc_rules.table.entries import entry_of
 from estoc_rules.table.registry import engine_for
+from estoc_rules.table.ruleset import Ruleset
 from estoc_rules.table.secrets import Viewer, find, sees_sheet
-from estoc_rules.table.state import Game
+from estoc_rules.table.state import Combatant, Game
 from estoc_server.cells import guarded
 from estoc_server.rosters.columns import Column, Columns, columns_of, struct_info
 from estoc_server.rosters.grids import is_total
@@ -35,8 +37,15 @@ def write_roster(
     with_definitions = viewer.role == "gm" and format in ("json", "yaml")
     rules = engine_for(ruleset).rules
     definitions = rules.definitions(game) if with_definitions else {}
-    entries = tuple(to_builtins(entry_of(game, kept)) for kept in map(rules.exported, chosen) if kept)
+    entries = tuple(to_builtins(entry_of(game, kept)) for kept in _kept(rules, chosen))
     return file_of(Roster(ruleset, entries, {}, to_builtins(definitions)), format, lang)
+
+
+def _kept(rules: Ruleset, chosen: Iterable[Combatant]) -> Iterator[Combatant]:
+    """An edited sheet may have lost a gauge, which an import would refuse."""
+    for kept in filter(None, map(rules.exported, chosen)):
+        names = [gauge.name for gauge in rules.gauges(kept)]
+        yield replace(kept, gauges={name: value for name, value in kept.gauges.items() if name in names})
 
 
 def file_of(roster: Roster, format: Format, lang: Lang, *, every_column: bool = False) -> bytes:

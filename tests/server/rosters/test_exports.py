@@ -93,6 +93,15 @@ def test_a_coming_mutation_goes_on_and_summoned_swords_do_not(format):
     assert following.game.everyone()[0].sheet.mutations == ("horns",)
 
 
+def test_a_gauge_that_an_edit_took_away_is_neither_spent_nor_exported():
+    arena = duel("jade")
+    arena.send({"type": "edit_sheet", "who": "w", "changes": {"pm": 0}})
+    assert "has 0" in arena.refusal({"who": "w", **cast("oeil_vert", "b")}).message
+    assert "pm" not in next_session(arena, "json").game.everyone()[0].gauges
+    arena.send({"type": "edit_sheet", "who": "w", "changes": {"pm": 12}})
+    assert arena["w"].gauges["pm"] == 12
+
+
 def odd_table():
     table = LocalTable("d10")
     table.add(*({"name": name, "sheet": {"artefacts": [{"name": name}]}} for name in ODD_NAMES))
