@@ -1,6 +1,7 @@
 """Tables of bots on the Python SDK. A table plays one session after another, each seat on its own socket."""
 
 import asyncio
+from asyncio import FIRST_COMPLETED
 from contextlib import AsyncExitStack
 from itertools import count, cycle
 from random import Random
@@ -132,10 +133,11 @@ class Club:
 
         async with asyncio.TaskGroup() as group:
             playing = [group.create_task(seat.play(over)) for seat in seats]
-            while not playing[0].done():
+            while not any(task.done() for task in playing):
                 seq = gm.seq
-                await asyncio.wait(playing[:1], timeout=STUCK_SECONDS)
-                if not playing[0].done() and gm.seq == seq:
+                # The others may have last looked before the club closed, with no news since to wake them.
+                done, _ = await asyncio.wait(playing, timeout=STUCK_SECONDS, return_when=FIRST_COMPLETED)
+                if not done and gm.seq == seq:
                     heads = {seat.table.seat: (seat.table.seq, seat.table.live) for seat in seats}
                     raise TimeoutError(f"{gm.id} has not moved in {STUCK_SECONDS} s: {heads}")
             for task in playing:
