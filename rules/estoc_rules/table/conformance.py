@@ -59,13 +59,13 @@ def _all_worded(rules: Ruleset) -> Iterator[None]:
         lone = set(french.sections.get(section, ())) ^ set(english.sections.get(section, ()))
         _require(not lone, f"[{section}] {sorted(lone)} must be worded in both languages")
     missing: set[str] = set()
-    french.missing = english.missing = missing
+    french.labels.unworded = english.labels.unworded = missing
     try:
         for key in (*rules.stock, *rules.samples, *rules.stats, *rules.states, *rules.gauge_names):
             french.label(key)
         yield
     finally:
-        french.missing = english.missing = None
+        french.labels.unworded = english.labels.unworded = None
     _require(not missing, f"there is no wording for {sorted(missing)}")
 
 

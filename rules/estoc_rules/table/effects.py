@@ -111,8 +111,11 @@ def end_effects(play: Play, is_over: Callable[[Effect], bool]) -> None:
 
 def end_at_turn(play: Play, anchor: str, ending: Ending) -> None:
     game = play.game
-    anchored = [e for c in game.combatants.values() if c.effects for e in c.effects if e.anchor == anchor]
-    if anchored or any([zone.anchor == anchor for zone in game.zones]):
+    anchored = [zone.anchor == anchor for zone in game.zones] if game.zones else []
+    for combatant in game.combatants.values():
+        if combatant.effects:
+            anchored += [effect.anchor == anchor for effect in combatant.effects]
+    if any(anchored):
         end_effects(play, lambda e: e.anchor == anchor and e.ends == ending and (e.due or 0) <= game.clock)
 
 

@@ -1,6 +1,9 @@
 """What each seat is told of a commit. Seats that may know the same share the work."""
 
-from typing import Any, NamedTuple, TypeVar
+from itertools import compress
+from typing import Any
+
+from msgspec import Struct
 
 from estoc_protocol.actions import Action
 from estoc_protocol.log import Commit
@@ -16,10 +19,8 @@ from estoc_rules.table.tools import same_tools, tools
 from estoc_rules.table.view import Sight
 from estoc_rules.table.wording import Voice
 
-_Item = TypeVar("_Item")
 
-
-class News(NamedTuple):
+class News(Struct, frozen=True, gc=False):
     events: tuple[Event, ...]
     narration: tuple[Line, ...]
     """One line for each event."""
@@ -40,40 +41,45 @@ class Change:
         self._patches: dict[tuple[Viewer, Lang], ViewPatch | None] = {}
         self._news: dict[tuple[Viewer, Lang], News] = {}
         # The seats that may be shown more than a spectator, and told more. "" stands for the GM.
-        self._shown_more = _insiders(before.game) | _insiders(after.game)
-        self._secret = [event.audience for event in commit.events if event.audience is not None]
-        self._told_more = self._shown_more.union(
-            *self._secret, [""] if self._secret or self._shown_more else ()
-        )
+        self._shown_more = _insiders(before.game, after.game)
+        self._told_more = self._shown_more.copy()
+        for event in commit.events:
+            if event.audience is not None:
+                self._told_more.update(("", *event.audience))
 
     def narration(self, viewer: Viewer, lang: Lang) -> tuple[Line, ...]:
-        if (lines := self._lines.get(lang)) is None:
-            voice = Voice(self.rules.words[lang], self._name_of)
-            lines = self._lines[lang] = tuple([event.narrate(voice) for event in self.commit.events])
-        return self._for(viewer, lines)
+        return tuple(compress(self._narrated(lang), self._seen_by(viewer)))
 
     def news(self, viewer: Viewer, lang: Lang) -> News:
         """The same object for all the viewers who are told the same, so it need be encoded only once."""
-        viewer = _as_good_as(viewer, self._told_more) if self._told_more else SPECTATOR
-        if (news := self._news.get((viewer, lang))) is None:
-            looker = _as_good_as(viewer, self._shown_more)
-            if (looker, lang) not in self._patches:
-                self._patches[looker, lang] = patch(Sight(self.rules, self.after, looker, lang), self.before)
-            events, lines = self._for(viewer, self.commit.events), self.narration(viewer, lang)
-            news = self._news[viewer, lang] = News(events, lines, self._patches[looker, lang])
+        key = _as_good_as(viewer, self._told_more) if self._told_more else SPECTATOR, lang
+        if (news := self._news.get(key)) is None:
+            events, lines = self.commit.events, self._narrated(lang)
+            if self._told_more and viewer.role != "gm":
+                seen = self._seen_by(key[0])
+                events, lines = tuple(compress(events, seen)), tuple(compress(lines, seen))
+            news = self._news[key] = News(events, lines, self._patch(viewer, lang))
         return news
 
-    def offers(self, lang: Lang) -> Offers:
+    def actions(self, viewer: Viewer, lang: Lang) -> tuple[Action, ...]:
         if (offers := self._offers.get(lang)) is None:
             offers = self._offers[lang] = Offers(self.rules, self.after, lang)
-        return offers
+        return offers.to(viewer)
 
-    def _for(self, viewer: Viewer, items: tuple[_Item, ...]) -> tuple[_Item, ...]:
-        """Of one item for each event, those whose event the viewer may see."""
-        if not self._secret:
-            return items
-        events = self.commit.events
-        return tuple([item for item, e in zip(items, events, strict=True) if may_see(viewer, e.audience)])
+    def _seen_by(self, viewer: Viewer) -> list[bool]:
+        return [event.audience is None or may_see(viewer, event.audience) for event in self.commit.events]
+
+    def _narrated(self, lang: Lang) -> tuple[Line, ...]:
+        if (lines := self._lines.get(lang)) is None:
+            voice = Voice(self.rules.words[lang], self._name_of)
+            lines = self._lines[lang] = tuple([event.narrate(voice) for event in self.commit.events])
+        return lines
+
+    def _patch(self, viewer: Viewer, lang: Lang) -> ViewPatch | None:
+        key = _as_good_as(viewer, self._shown_more) if self._shown_more else SPECTATOR, lang
+        if key not in self._patches:
+            self._patches[key] = patch(Sight(self.rules, self.after, *key), self.before)
+        return self._patches[key]
 
     def _name_of(self, who: str) -> str | None:
         # An event reaches only those who may know everyone that it names, so no name is held back here.
@@ -86,13 +92,19 @@ class Change:
 
 def _as_good_as(viewer: Viewer, insiders: set[str]) -> Viewer:
     if viewer.role == "gm":
-        return GM if insiders else SPECTATOR
+        return GM
     return viewer if viewer.role == "player" and viewer.seat in insiders else SPECTATOR
 
 
-def _insiders(game: Game) -> set[str]:
-    private = bool(game.prompts) or (game.fight is not None and game.fight.phase == "declare")
-    return {c.owner or "" for c in game.combatants.values() if private or c.visibility != "open"}
+def _insiders(before: Game, after: Game) -> set[str]:
+    seats = set()
+    for game in (before, after):
+        private = game.prompts or (game.fight is not None and game.fight.phase == "declare")
+        if private or game is after or game.combatants is not after.combatants:
+            for combatant in game.combatants.values():
+                if private or combatant.visibility != "open":
+                    seats.add(combatant.owner or "")
+    return seats
 
 
 class Menus:
@@ -107,7 +119,7 @@ class Menus:
     def advance(self, change: Change) -> tuple[tuple[Action, ...] | None, tuple[Action, ...] | None]:
         """The actions and the tools after a commit, each as None if it has not changed."""
         old_actions, old_tools = self.actions, self.tools
-        self.actions = change.offers(self.lang).to(self.viewer)
+        self.actions = change.actions(self.viewer, self.lang)
         if change.retools:
             self.tools = tools(change.rules, change.after, self.viewer.role, self.lang)
         return (

@@ -14,7 +14,7 @@ from estoc_rules.table.ruleset import Ruleset
 from estoc_rules.table.secrets import GM, Viewer, commands, controller
 from estoc_rules.table.state import BOT, Choice, Combatant, Prompt, Session, State
 from estoc_rules.table.turns import fight_of
-from estoc_rules.table.view import Sight
+from estoc_rules.table.view import Sight, voice_of
 
 _CONFIRM = tag_of(Confirm)
 
@@ -31,10 +31,13 @@ class Offers:
         self._state = state
         self._lang: Lang = lang
         self._actors = awaited(rules, state.game)
+        self._owners = {state.game.combatants[who].owner for who in self._actors}
         self._by_actor: dict[str, tuple[Action, ...]] = {}
 
     def to(self, viewer: Viewer) -> tuple[Action, ...]:
         """The GM is offered everyone's, but is awaited only for their own."""
+        if viewer.role != "gm" and self._actors and viewer.seat not in self._owners:
+            return ()
         session, combatants = self._state.session, self._state.game.combatants
         # After an undo the bots hold still, or the GM could never get back past their moves.
         if viewer.role == "spectator" or session.closed or (session.future and viewer.seat == BOT):
@@ -55,14 +58,13 @@ class Offers:
         return (self._confirm_all(own), *actions) if len(own) > 1 else tuple(actions)
 
     def _confirm_all(self, members: list[str]) -> Action:
-        label = Sight(self._rules, self._state, GM, self._lang).voice.say(
-            "action", "confirm_all", {"count": len(members)}
-        )
+        voice = voice_of(self._rules, self._state.game, GM, self._lang)
+        label = voice.say("action", "confirm_all", {"count": len(members)})
         return _confirm(label, members, _turn_id(self._state))
 
     def _for(self, actor: Combatant) -> tuple[Action, ...]:
         rules, game, turn = self._rules, self._state.game, _turn_id(self._state)
-        voice = Sight(rules, self._state, controller(actor), self._lang).voice
+        voice = voice_of(rules, game, controller(actor), self._lang)
         declared = fight_of(game).declared.get(actor.id)
         what = (declared or default_intent(rules, game, actor)).describe(voice)
         label = voice.say("action", "go" if declared else "confirm", {"what": what})

@@ -166,12 +166,10 @@ class Play:
         return answer or ""
 
     def begin_step(self, memo: Memo | None) -> Mark:
+        """Returns the point to roll back to."""
         self.in_step = True
         self._memo = memo
         self.pushed, self.drawn, self.answered = [], [], []
-        return self.mark()
-
-    def mark(self) -> Mark:
         return Mark(self.game, self.session, len(self.events), self._ids, len(self.threads))
 
     def roll_back(self, mark: Mark) -> None:

@@ -96,7 +96,7 @@ def review(play: Play, prompts: tuple[Prompt, ...]) -> None:
     for prompt in prompts:
         if prompt not in play.game.prompts:
             continue
-        mark = play.mark()
+        mark = play.begin_step(None)
         _resume(play, prompt, prompt.memo)
         match play.events[mark.events + 1 :]:
             case [PromptOpened(prompt=again, dice=())] if replace(again, id=prompt.id) == prompt:

@@ -1,5 +1,7 @@
 """The bases of everything that the log stores, and the bounds on what users may put in it."""
 
+from collections.abc import Callable
+from operator import itemgetter
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -36,13 +38,16 @@ class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     """A field at its default is not stored, so a default is part of the log format: never change one."""
 
 
+_value: Callable[[tuple[str, int]], int] = itemgetter(1)
+
+
 def total(terms: Terms) -> int:
-    return sum([value for _, value in terms])
+    return sum(map(_value, terms))
 
 
 def named(*terms: tuple[str, int]) -> Terms:
     """The terms of a sum, without those that add nothing."""
-    return tuple([term for term in terms if term[1]])
+    return tuple(filter(_value, terms))
 
 
 def tag_of(record: Struct | type[Struct]) -> str:

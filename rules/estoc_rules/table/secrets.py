@@ -40,7 +40,7 @@ def sees(viewer: Viewer, combatant: Combatant) -> bool:
 
 
 def sees_sheet(viewer: Viewer, combatant: Combatant) -> bool:
-    return may_see(viewer, sheet_audience(combatant))
+    return combatant.visibility == "open" or may_see(viewer, insiders(combatant))
 
 
 def commands(viewer: Viewer, combatant: Combatant) -> bool:

@@ -42,6 +42,10 @@ def _name_of(game: Game, viewer: Viewer, who: str) -> str | None:
     return combatant.name if combatant is not None and sees(viewer, combatant) else None
 
 
+def voice_of(rules: Ruleset, game: Game, viewer: Viewer, lang: Lang) -> Voice:
+    return Voice(rules.words[lang], partial(_name_of, game, viewer))
+
+
 class Sight:
     """One state, one viewer, one language."""
 
@@ -50,9 +54,12 @@ class Sight:
         self.state = state
         self.game = state.game
         self.viewer = viewer
-        self.lang = lang
-        # A bound method would make a cycle, which keeps a whole state until the next collection.
-        self.voice = Voice(rules.words[lang], partial(_name_of, state.game, viewer))
+        self.lang: Lang = lang
+        self._label = rules.words[lang].label
+
+    @property
+    def voice(self) -> Voice:
+        return voice_of(self.rules, self.game, self.viewer, self.lang)
 
     def view(self) -> View:
         return View(
@@ -133,8 +140,10 @@ class Sight:
         return tuple([self.combatant(c) for c in self.game.everyone() if sees(self.viewer, c)])
 
     def combatant(self, combatant: Combatant) -> CombatantView:
-        label = self.voice.label
-        states = [state for effect in combatant.effects for state in effect.states]
+        label = self._label
+        states: list[str] = []
+        for effect in combatant.effects:
+            states += effect.states
         states += self.rules.shown_states(combatant)
         return CombatantView(
             combatant.id,
@@ -151,7 +160,7 @@ class Sight:
         )
 
     def _gauges(self, combatant: Combatant) -> tuple[GaugeView, ...]:
-        label, values, gauges = self.voice.label, combatant.gauges, self.rules.gauges(combatant)
+        label, values, gauges = self._label, combatant.gauges, self.rules.gauges(combatant)
         if not sees_sheet(self.viewer, combatant):
             life = gauges[0]
             return (GaugeView(life.name, label(life.name), word=label(_health(values[life.name], life))),)
@@ -163,7 +172,7 @@ class Sight:
         )
 
     def _effect(self, effect: Effect) -> EffectView:
-        label = self.voice.label
+        label = self._label
         left = (
             effect.due - self.game.clock + 1 if effect.due is not None and effect.ends == "rounds" else None
         )

@@ -14,15 +14,36 @@ from estoc_rules.table.records import Terms
 _KEY = re.compile(r"[a-z][a-z0-9_]*")
 _COMBATANT_FIELDS = ("who", "target", "source", "anchor")
 _VOWELS = ("a", "e", "i", "o", "u", "oe", "ae")
+_OWN_SPECS = ("name", "label", "s", "de", "que")
 
-_Template = tuple[tuple[str, str, str | None], ...]
+_Template = tuple[str, tuple[tuple[str, str], ...]]
+"""A format string, and the fields to word beforehand as its positional arguments, each with its spec."""
 
 
 def _compiled(text: str) -> _Template:
-    return tuple(
-        (literal, field or "", spec or ("name" if field in _COMBATANT_FIELDS else None))
-        for literal, field, spec, _ in Formatter().parse(text)
-    )
+    pattern = ""
+    worded: list[tuple[str, str]] = []
+    for literal, field, spec, _ in Formatter().parse(text):
+        pattern += literal.replace("{", "{{").replace("}", "}}")
+        spec = spec or ("name" if field in _COMBATANT_FIELDS else "")
+        if field and spec in _OWN_SPECS:
+            pattern += f"{{{len(worded) + 1}}}"
+            worded.append((field, spec))
+        elif field:
+            pattern += f"{{0[{field}]:{spec}}}"
+    return pattern, tuple(worded)
+
+
+class Labels(dict[str, str]):
+    """A key with no label, such as a user's own name for an effect, comes back as it is."""
+
+    unworded: set[str] | None = None
+    """Set it to collect the keys that have no wording, as the conformance suite does."""
+
+    def __missing__(self, key: str) -> str:
+        if self.unworded is not None and _KEY.fullmatch(key):
+            self.unworded.add(f"label.{key}")
+        return key
 
 
 class Words:
@@ -41,23 +62,13 @@ class Words:
                 if file.name.startswith(f"{lang}."):
                     for section, texts in tomllib.loads(file.read_text(encoding="utf-8")).items():
                         self.sections.setdefault(section, {}).update(texts)
-        self.labels = self.sections["label"]
+        self.labels = Labels(self.sections["label"])
+        self.label = self.labels.__getitem__
         self.templates = {
             section: {key: _compiled(text) for key, text in texts.items()}
             for section, texts in self.sections.items()
             if section != "label"
         }
-        self.missing: set[str] | None = None
-        """Set it to collect the keys that have no wording, as the conformance suite does."""
-
-    def label(self, key: str) -> str:
-        """The label for a key. A user's own text, such as an effect's name, comes back as it is."""
-        label = self.labels.get(key)
-        if label is None:
-            if self.missing is not None and _KEY.fullmatch(key):
-                self.missing.add(f"label.{key}")
-            return key
-        return label
 
 
 class Voice:
@@ -76,34 +87,30 @@ class Voice:
 
     def say(self, section: str, key: str, values: Mapping[str, object]) -> str:
         try:
-            template = self.words.templates[section][key]
+            pattern, worded = self.words.templates[section][key]
+            arguments = []
+            for field, spec in worded:
+                value: Any = values.get(field)
+                if spec == "name":
+                    arguments.append(self._name_of(value) or self.label("someone"))
+                else:
+                    arguments.append(
+                        self.label(str(value)) if spec == "label" else self._inflected(value, spec)
+                    )
+            return pattern.format(values, *arguments)
         except KeyError:
-            # An old log may hold a key that today's wording has lost: it must still replay.
-            if self.words.missing is not None:
-                self.words.missing.add(f"{section}.{key}")
+            # An old log may hold a key that today's wording has lost, or lack a value: it must still replay.
+            if (unworded := self.words.labels.unworded) is not None:
+                unworded.add(f"{section}.{key}")
             return key
-        text = ""
-        for literal, field, spec in template:
-            value: Any = values.get(field)
-            if spec == "name":
-                text += literal + (self._name_of(value) or self.label("someone"))
-            elif spec:
-                text += literal + self._formatted(value, spec)
-            else:
-                text += f"{literal}{value}" if field else literal
-        return text
 
     def sum(self, label: str, terms: Terms, total: int) -> Sum:
         name = self.label
         return Sum(name(label), tuple([(name(term), value) for term, value in terms]), total)
 
-    def _formatted(self, value: object, spec: str) -> str:
-        if spec == "label":
-            return self.label(str(value))
-        if spec in ("de", "que"):
-            name = self.name(str(value))
-            return f"{spec[:-1]}'{name}" if folded(name[0]) in _VOWELS else f"{spec} {name}"
+    def _inflected(self, value: object, spec: str) -> str:
         if spec == "s":
             assert isinstance(value, int)
             return "s" if abs(value) > 1 or (value == 0 and self.words.lang == "en") else ""
-        return format(value, spec)
+        name = self.name(str(value))
+        return f"{spec[:-1]}'{name}" if folded(name[0]) in _VOWELS else f"{spec} {name}"

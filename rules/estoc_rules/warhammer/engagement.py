@@ -12,6 +12,8 @@ from estoc_rules.warhammer.reach import ARMS_LENGTH, are_parted
 
 
 def engage(play: Play, attacker: str, target: str) -> None:
+    if target in stance_of(play[attacker]).engaged:
+        return
     # Showing someone as engaged would give a hidden foe away.
     if any(
         [play[who].visibility == "hidden" or "object" in play[who].sheet.traits for who in (attacker, target)]

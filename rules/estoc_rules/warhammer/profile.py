@@ -55,13 +55,14 @@ def is_lifeless(combatant: Combatant) -> bool:
 
 
 def stat(combatant: Combatant, name: str) -> int:
-    return max(0, modified(combatant, name, getattr(combatant.sheet, name)))
+    base: int = getattr(combatant.sheet, name)
+    return max(0, modified(combatant, name, base)) if combatant.effects else base
 
 
 def stat_terms(combatant: Combatant, name: str) -> Terms:
     """A characteristic as the score of a test: F and E count ten times."""
     base = getattr(combatant.sheet, name)
-    terms = ((name, base), *modifier_terms(combatant, name, base))
+    terms = ((name, base), *modifier_terms(combatant, name, base)) if combatant.effects else ((name, base),)
     if name in ("F", "E"):
         return tuple([(label, value * 10) for label, value in terms])
     if name in ("CC", "CT") and combatant.has("blinded"):

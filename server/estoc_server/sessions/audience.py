@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
+from msgspec.structs import astuple
+
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Lang
 from estoc_protocol.wire import Update
@@ -27,7 +29,7 @@ class Follower(Protocol):
 
 def _opening(session: str, change: Change, news: News) -> bytes:
     """An update's JSON, up to where it may differ between seats that have the same news."""
-    return encode(Update(session, change.commit.seq, change.commit.hash, *news))[:-1]
+    return encode(Update(session, change.commit.seq, change.commit.hash, *astuple(news)))[:-1]
 
 
 def _menus_part(menus: Menus, change: Change) -> bytes:
