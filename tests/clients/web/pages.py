@@ -121,6 +121,10 @@ class Person:
         self.click("Open the table")
         self.moves.wait_for()
 
+    def start_fight(self):
+        self.click("Start the fight")
+        expect(self.page.locator(".roster h2")).to_have_text("Round 1")
+
     def invite(self, name, hero):
         """The link of a new player, who plays the hero at that place in the roster."""
         self.click("Invite")

@@ -43,8 +43,7 @@ def test_a_gm_and_two_players_finish_a_fight(gm, visit, server, game):
     ann, bob = visit(links[0], color_scheme="dark", **PHONE), visit(links[1])
     people = (gm, ann, bob)
     expect(gm.page.get_by_role("button", name="Seats: 3 of 3 connected")).to_be_visible()
-    gm.click("Start the fight")
-    expect(gm.page.locator(".roster h2")).to_have_text("Round 1")
+    gm.start_fight()
     played = play_until(people, ann.page.locator(".calling").count)
     ann.check_accessibility()
 
@@ -76,7 +75,7 @@ def test_a_prompt_outlives_a_reload_and_its_answer_a_restart(gm, visit, server):
     ann = visit(gm.invite("Ann", 0), **PHONE)
     ann.moves.wait_for()
     gm.use("Physical dice", {"Ann": True})
-    gm.click("Start the fight")
+    gm.start_fight()
     prompt = ann.page.locator(".prompt.mine")
     play_until((gm, ann), prompt.get_by_role("spinbutton").count)
     question, seq = prompt.get_by_role("alert").inner_text(), ann.seq
@@ -86,6 +85,9 @@ def test_a_prompt_outlives_a_reload_and_its_answer_a_restart(gm, visit, server):
     expect(prompt).to_be_in_viewport()
     expect(ann.page).to_have_title(re.compile("^● Your move"))
     ann.check_accessibility()
+    ann.card("Gunnar").get_by_role("button").click()
+    expect(ann.dialog.get_by_role("alert")).to_have_text(question)
+    ann.click("Close")
 
     server.kill()
     for person in (gm, ann):
@@ -106,7 +108,7 @@ def test_a_prompt_outlives_a_reload_and_its_answer_a_restart(gm, visit, server):
 
 def test_one_click_splits_the_attacks_and_each_roll_opens_into_its_sum(gm):
     gm.open_table("warhammer")
-    gm.click("Start the fight")
+    gm.start_fight()
     gm.page.locator(".actors").get_by_role("button", name="Gunnar").click()
     gm.click("Attack")
     rows = gm.page.locator(".split tbody tr")

@@ -27,7 +27,7 @@ def test_a_roster_file_starts_a_session_that_can_be_found_exported_and_deleted(g
     page.get_by_label("band.csv").set_input_files(ROOT / "examples" / "rosters" / "warhammer.csv")
     gm.click("Open the table")
     visit(gm.invite("Ann", 0)).moves.wait_for()
-    gm.click("Start the fight")
+    gm.start_fight()
     expect(page.get_by_role("timer")).to_contain_text(re.compile(r"(9:\d\d|10:00)"))
     gm.click("Export")
     with page.expect_download() as download:
