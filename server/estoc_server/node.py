@@ -2,6 +2,7 @@
 
 from estoc_server.metrics import Metrics
 from estoc_server.offload.pool import SideProcesses
+from estoc_server.outbox import Outbox
 from estoc_server.sessions.announcer import Announcer
 from estoc_server.sessions.registry import Registry
 from estoc_server.sessions.shared import Shared
@@ -19,6 +20,7 @@ class Node:
         self.keyring = keyring
         self.metrics = Metrics()
         self.tasks = Tasks()
+        self.outbox = Outbox()
         self.side = SideProcesses(self.limits, self.tasks)
         self.sessions = Registry(store, Shared(settings, self.metrics, self.tasks, self.side))
         self.announcers: dict[str, Announcer] = {}

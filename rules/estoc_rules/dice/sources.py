@@ -8,6 +8,7 @@ from estoc_protocol.errors import Refusal
 
 _WORD = 2**32
 _BLOCK_BYTES = 64
+_INNER_PAD, _OUTER_PAD = (bytes(byte ^ pad for byte in range(256)) for pad in (0x36, 0x5C))
 
 
 def seeded_face(seed: bytes, entropy: str, n: int, sides: int) -> int:
@@ -28,8 +29,8 @@ def seeded_face(seed: bytes, entropy: str, n: int, sides: int) -> int:
 def _hmac_with(key: bytes) -> Callable[[bytes], bytes]:
     """HMAC-SHA-256 with the key's two blocks hashed beforehand, which `hmac.digest` redoes for each die."""
     block = (sha256(key).digest() if len(key) > _BLOCK_BYTES else key).ljust(_BLOCK_BYTES, b"\0")
-    keyed_inner = sha256(bytes(byte ^ 0x36 for byte in block))
-    keyed_outer = sha256(bytes(byte ^ 0x5C for byte in block))
+    keyed_inner = sha256(block.translate(_INNER_PAD))
+    keyed_outer = sha256(block.translate(_OUTER_PAD))
 
     def digest(message: bytes) -> bytes:
         inner, outer = keyed_inner.copy(), keyed_outer.copy()

@@ -48,6 +48,7 @@ class Socket(asyncio.Protocol):
         self.protocol = _Protocol(max_size=node.limits.frame_bytes_max, logger=_QUIET)
         self.allowance = float(self.frames_per_second * _BURST_SECONDS)
         self._fragments: bytearray | None = None
+        self._unsent: list[bytes] = []
         self._writable: asyncio.Event | None = None
         """Only while the client is behind on its reading."""
 
@@ -135,10 +136,16 @@ class Socket(asyncio.Protocol):
             self.on_message(data, allowed)
 
     def write(self, frame: bytes) -> None:
-        if not self.open or self.transport.is_closing():
-            return
-        if self._writable is None or not self._too_far_behind():
-            self.transport.write(frame)
+        if self.open and (self._writable is None or not self._too_far_behind()):
+            self._unsent.append(frame)
+            if len(self._unsent) == 1:
+                self.node.outbox.add(self._send_unsent)
+
+    def _send_unsent(self) -> None:
+        if self._unsent:
+            data, self._unsent = b"".join(self._unsent), []
+            if not self.transport.is_closing():
+                self.transport.write(data)
 
     def _too_far_behind(self) -> bool:
         if self.transport.get_write_buffer_size() <= self.backlog_bytes_max:
@@ -167,7 +174,7 @@ class Socket(asyncio.Protocol):
         self.open = False
         self.heard_at = monotonic()
         self.node.metrics.drops[cause] += 1
-        self.transport.write(frame_of(error_of(reason, request_id)))
+        self._unsent.append(frame_of(error_of(reason, request_id)))
         if self.protocol.state is State.OPEN:
             self.protocol.send_close(code, reason.message.encode()[:123].decode(errors="ignore"))
         self.flush()
@@ -179,6 +186,7 @@ class Socket(asyncio.Protocol):
             self.close(CloseCode.MESSAGE_TOO_BIG, reason, "frame_size")
         if protocol.state is not State.OPEN:
             self.open = False
+        self._send_unsent()
         for data in protocol.data_to_send():
             if self.transport.is_closing():
                 return
@@ -199,5 +207,6 @@ class Socket(asyncio.Protocol):
             self._writable = None
 
     async def drained(self) -> None:
+        self._send_unsent()
         if self._writable is not None:
             await self._writable.wait()

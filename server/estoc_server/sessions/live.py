@@ -8,7 +8,8 @@ import asyncio
 from collections import defaultdict
 from functools import partial
 from time import monotonic, perf_counter, thread_time
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.log import canonical
@@ -35,7 +36,7 @@ from estoc_server.stores.interface import Appended, KeyUsed, Outcome
 _ATTEMPTS_MAX = 50
 
 
-class Attempt(NamedTuple):
+class Attempt(Struct, frozen=True):
     change: Change
     outcome: asyncio.Future[Outcome]
     started: float
@@ -125,7 +126,7 @@ class LiveSession(Replica):
         seed = self._vault.made_between(before.session, after.session)
         rules = self.engine.rules
         summary = summary_of(rules.name, self._created_at, after.session) if after.session.closed else None
-        outcome = asyncio.ensure_future(self._store.append(self.key, entry, seed, summary))
+        outcome = self._store.append(self.key, entry, seed, summary)
         return Attempt(Change(rules, before, commit, after), outcome, started)
 
     def _accept(self, order: Order, attempt: Attempt) -> Change | None:

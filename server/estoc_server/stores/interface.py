@@ -5,7 +5,8 @@ no answer raises `Refusal("outcome_unknown")`: it may have happened, and is safe
 A store reconnects by itself. Reading a session that does not exist gives `None` or nothing.
 """
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable
+from asyncio import Future
+from collections.abc import AsyncIterator, Callable, Collection, Iterable
 from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
@@ -114,7 +115,7 @@ class Store(Protocol):
 
     def append(
         self, session: SessionKey, entry: Entry, seed: Seed | None = None, summary: bytes | None = None
-    ) -> Awaitable[Outcome]:
+    ) -> Future[Outcome]:
         """Add a commit if its key is new and the head is `entry.prev`, with `seed` and `summary` if given.
 
         It is queued at once, and cancelling the wait does not take it back.
