@@ -67,6 +67,7 @@ def test_a_fight_is_scrubbed_shared_forked_and_checked(gm, visit, server):
     expect(gm.page.locator(".luck li")).to_have_count(1)
     gm.check_accessibility()
 
+    gm.click("To the start")  # Only the nearest rounds have a button.
     gm.click("Round 1")
     expect(gm.page.locator(".commit.current")).to_contain_text("Round 1")
     scrub(gm, head - 1)
