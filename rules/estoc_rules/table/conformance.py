@@ -12,7 +12,7 @@ from estoc_protocol.views import Lang, View, patched
 from estoc_rules.table import bots
 from estoc_rules.table.engine import Engine, Stamp, apply, viewer_of
 from estoc_rules.table.entries import HEROES
-from estoc_rules.table.feed import Change
+from estoc_rules.table.feed import Change, Menus
 from estoc_rules.table.local import LocalTable
 from estoc_rules.table.parts import Command
 from estoc_rules.table.records import total
@@ -76,6 +76,10 @@ class _Trial:
         self.random = table.random
         self.replayed: State = table.state
         self.views: dict[str, View] = {seat: table.view(seat, lang) for seat, lang in _SEATS.items()}
+        self.menus = {
+            seat: Menus(table.rules, table.state, table.sight(seat).viewer, lang)
+            for seat, lang in _SEATS.items()
+        }
 
     def run(self, sample: str, meddling: bool) -> None:
         self._set_up(sample)
@@ -211,7 +215,10 @@ class _Trial:
             news, view = change.news(viewer, lang), table.view(seat, lang)
             self.views[seat] = patched(self.views[seat], news.view) if news.view else self.views[seat]
             _require(self.views[seat] == view, f"{at}, the patched view of {seat} is not its view")
-            told = canonical((news, view, table.actions(seat, lang))).decode()
+            actions = table.actions(seat, lang)
+            self.menus[seat].advance(change)
+            _require(self.menus[seat].actions == actions, f"{at}, a declaration changed another's actions")
+            told = canonical((news, view, actions)).decode()
             for secret in _secrets(change, viewer):
                 _require(secret not in told, f"{at}, {seat} is told of the hidden {secret!r}: {told}")
         change.narration(Viewer("gm", "gm"), "fr")

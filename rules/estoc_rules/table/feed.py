@@ -61,10 +61,10 @@ class Change:
             news = self._news[key] = News(events, lines, self._patch(viewer, lang))
         return news
 
-    def actions(self, viewer: Viewer, lang: Lang) -> tuple[Action, ...]:
+    def offers(self, lang: Lang, earlier: Offers) -> Offers:
         if (offers := self._offers.get(lang)) is None:
-            offers = self._offers[lang] = Offers(self.rules, self.after, lang)
-        return offers.to(viewer)
+            offers = self._offers[lang] = Offers(self.rules, self.after, lang, earlier)
+        return offers
 
     def _seen_by(self, viewer: Viewer) -> list[bool]:
         return [event.audience is None or may_see(viewer, event.audience) for event in self.commit.events]
@@ -113,13 +113,15 @@ class Menus:
     def __init__(self, rules: Ruleset, state: State, viewer: Viewer, lang: Lang) -> None:
         self.viewer = viewer
         self.lang: Lang = lang
-        self.actions = Offers(rules, state, lang).to(viewer)
+        self._offers = Offers(rules, state, lang)
+        self.actions = self._offers.to(viewer)
         self.tools = tools(rules, state, viewer.role, lang)
 
     def advance(self, change: Change) -> tuple[tuple[Action, ...] | None, tuple[Action, ...] | None]:
         """The actions and the tools after a commit, each as None if it has not changed."""
         old_actions, old_tools = self.actions, self.tools
-        self.actions = change.actions(self.viewer, self.lang)
+        self._offers = change.offers(self.lang, self._offers)
+        self.actions = self._offers.to(self.viewer)
         if change.retools:
             self.tools = tools(change.rules, change.after, self.viewer.role, self.lang)
         return (

@@ -26,13 +26,15 @@ def legal_actions(sight: Sight) -> tuple[Action, ...]:
 class Offers:
     """The legal actions of one state in one language. A combatant's are worked out once for all seats."""
 
-    def __init__(self, rules: Ruleset, state: State, lang: Lang) -> None:
+    def __init__(self, rules: Ruleset, state: State, lang: Lang, earlier: "Offers | None" = None) -> None:
         self._rules = rules
         self._state = state
         self._lang: Lang = lang
         self._actors = awaited(rules, state.game)
         self._owners = {state.game.combatants[who].owner for who in self._actors}
         self._by_actor: dict[str, tuple[Action, ...]] = {}
+        if earlier is not None and _only_declared_since(earlier._state, state):
+            self._by_actor = earlier._by_actor
 
     def to(self, viewer: Viewer) -> tuple[Action, ...]:
         """The GM is offered everyone's, but is awaited only for their own."""
@@ -78,6 +80,15 @@ class Offers:
             )
         self._by_actor[actor.id] = offers
         return offers
+
+
+def _only_declared_since(before: State, after: State) -> bool:
+    """Declarations are secret until all are in, so one bears on no other combatant's actions."""
+    fight = before.game.fight
+    if fight is None or fight.phase != "declare" or after.game.fight is None:
+        return False
+    same_game = after.game.with_fight(declared=fight.declared) == before.game
+    return same_game and before.session.epoch == after.session.epoch
 
 
 def _turn_id(state: State) -> str:
