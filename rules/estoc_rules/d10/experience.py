@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from estoc_protocol.errors import Refusal
 from estoc_protocol.wire import Name
 from estoc_rules.d10.grids import gauges_of
-from estoc_rules.d10.health import COMA, DEAD, DYING, Members, settle
+from estoc_rules.d10.health import COMA, DEAD, DYING, settle
 from estoc_rules.d10.legality import xp_spent
 from estoc_rules.d10.sheet import (
     SCORE_MAX,
@@ -27,7 +27,7 @@ from estoc_rules.table.gauges import set_gauge
 from estoc_rules.table.overrides import set_sheet
 from estoc_rules.table.parts import Command
 from estoc_rules.table.play import Play
-from estoc_rules.table.records import Id
+from estoc_rules.table.records import Id, Members
 from estoc_rules.table.rolls import Happened
 from estoc_rules.table.secrets import sheet_audience
 from estoc_rules.table.sheets import listed, read_sheet

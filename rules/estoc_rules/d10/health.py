@@ -11,7 +11,7 @@ from estoc_rules.table.effects import end_effect, start_effect
 from estoc_rules.table.gauges import set_gauge, set_out
 from estoc_rules.table.parts import Command, Step
 from estoc_rules.table.play import Play
-from estoc_rules.table.records import COMBATANTS_MAX, Id
+from estoc_rules.table.records import Members
 from estoc_rules.table.rolls import Happened
 from estoc_rules.table.roster import HandedOver
 from estoc_rules.table.state import Combatant, Effect
@@ -20,8 +20,6 @@ DYING, COMA, DEAD, FLED = "dying", "coma", "dead", "fled"
 MAD, FLEEING, FRENZIED, STUNNED = "mad", "fleeing", "frenzied", "stunned"
 PASSING_MADNESS = "passing_madness"
 RECOVERY_MAX = 1000
-
-Members = Annotated[tuple[Id, ...], Meta(min_length=1, max_length=COMBATANTS_MAX)]
 
 
 def living(play: Play, ids: Iterable[str], path: str = "members") -> list[Combatant]:

@@ -1,13 +1,13 @@
 """Système d10, as the table sees it."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 from estoc_protocol.actions import Action
 from estoc_protocol.errors import Fault
 from estoc_rules.d10 import (
     calls,
-    catalogue,
     combat,
     deeds,
     experience,
@@ -22,6 +22,7 @@ from estoc_rules.d10.grids import FATIGUE, FOLIE, LIFE, gauges_of
 from estoc_rules.d10.options import D10Options
 from estoc_rules.d10.sheet import CHARACTERISTICS, Sheet
 from estoc_rules.d10.tools import tools
+from estoc_rules.table.data import read_data, read_samples
 from estoc_rules.table.gauges import Gauge
 from estoc_rules.table.intents import Intent
 from estoc_rules.table.menu import Menu
@@ -50,13 +51,13 @@ class D10(Ruleset):
         Order(folie.TERROR, tuple(folie.REACTIONS)),
     )
 
-    @property
+    @cached_property
     def stock(self) -> Mapping[str, Mapping[str, Any]]:
-        return catalogue.stock()
+        return read_data(self.package, "stock.toml", dict[str, dict[str, Any]])
 
-    @property
+    @cached_property
     def samples(self) -> Mapping[str, Sample]:
-        return catalogue.samples()
+        return read_samples(self.package, "samples.toml")
 
     def gauges(self, combatant: Combatant) -> tuple[Gauge, ...]:
         return gauges_of(combatant.sheet)

@@ -1,13 +1,11 @@
 """The game's tables, read once from `data/`."""
 
 from bisect import bisect_right
-from importlib.resources import files
 from operator import itemgetter
-from typing import Any, Literal, TypeVar
-
-from msgspec import toml, yaml
+from typing import Literal
 
 from estoc_rules.grimoire.vocabulary import ClassName, Power, Size, State, Talent, Talents, WeaponKind
+from estoc_rules.table.data import read_data
 from estoc_rules.table.records import Record
 
 PACKAGE = "estoc_rules.grimoire"
@@ -16,8 +14,6 @@ GroupName = Literal["warrior", "priest", "rogue", "wizard"]
 Cell = int | Literal["R", "D", "D*", "-"]
 Bands = tuple[tuple[int, ...], ...]
 """Rows that each start with the lowest level or score that they are for."""
-
-_Table = TypeVar("_Table")
 
 
 class TurningRow(Record, frozen=True):
@@ -91,28 +87,11 @@ class BaseTables(Record, frozen=True):
     weapons: dict[str, Weapon]
 
 
-class ReadySample(Record, frozen=True):
-    entries: tuple[dict[str, Any], ...]
-    commands: tuple[dict[str, Any], ...] = ()
-
-
-def _read(name: str, kind: type[_Table]) -> _Table:
-    text = files(PACKAGE).joinpath("data", name).read_bytes()
-    return toml.decode(text, type=kind) if name.endswith(".toml") else yaml.decode(text, type=kind)
-
-
-SOURCE = _read("source.toml", SourceTables)
-BASE = _read("base.toml", BaseTables)
-CAREERS = _read("classes.toml", ClassTables)
-POWERS = {power.name: power for power in _read("powers.toml", dict[str, tuple[Power, ...]])["powers"]}
-
-
-def read_stock() -> dict[str, dict[str, Any]]:
-    return _read("stock.yaml", dict[str, dict[str, Any]])
-
-
-def read_samples() -> dict[str, ReadySample]:
-    return _read("samples.yaml", dict[str, ReadySample])
+SOURCE = read_data(PACKAGE, "source.toml", SourceTables)
+BASE = read_data(PACKAGE, "base.toml", BaseTables)
+CAREERS = read_data(PACKAGE, "classes.toml", ClassTables)
+_POWERS = read_data(PACKAGE, "powers.toml", dict[str, tuple[Power, ...]])["powers"]
+POWERS = {power.name: power for power in _POWERS}
 
 
 def band(bands: Bands, value: int) -> tuple[int, ...]:

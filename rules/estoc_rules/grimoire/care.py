@@ -13,15 +13,13 @@ from estoc_rules.table.conditions import PassTime
 from estoc_rules.table.gauges import set_gauge, set_out
 from estoc_rules.table.parts import Command
 from estoc_rules.table.play import Play
-from estoc_rules.table.records import COMBATANTS_MAX, Id
+from estoc_rules.table.records import Id, Members
 from estoc_rules.table.rolls import Happened
 from estoc_rules.table.secrets import find_target
 from estoc_rules.table.state import Combatant, Game
 
 DAYS_MAX = 365
 _ROUNDS_A_DAY = 24 * 60
-
-Members = Annotated[tuple[Id, ...], Meta(min_length=1, max_length=COMBATANTS_MAX)]
 
 
 class Tend(Deed, frozen=True, kw_only=True, tag="tend"):

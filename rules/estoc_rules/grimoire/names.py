@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 from estoc_protocol.text import folded
 from estoc_rules.grimoire.book import BASE, PACKAGE, POWERS, SOURCE
-from estoc_rules.table.wording import Words
+from estoc_rules.table.data import own_labels
 
 _BONUS = re.compile(r" ?\+ ?([1-5])\b")
 _SILVER = re.compile(r"^silver | (?:en |d')?argent$")
@@ -17,18 +17,13 @@ def _plain(text: str) -> str:
     return folded(text.replace("_", " ").replace("-", " "))
 
 
-@cache
-def _languages() -> tuple[Words, Words]:
-    return Words("fr", (PACKAGE,)), Words("en", (PACKAGE,))
-
-
 class Glossary:
     def __init__(self, keys: Iterable[str]) -> None:
         self.keys = tuple(keys)
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
-        labels = {_plain(words.label(key)): key for words in _languages() for key in self.keys}
+        labels = {_plain(words[key]): key for words in own_labels(PACKAGE) for key in self.keys}
         return labels | {_plain(key): key for key in self.keys}
 
     def key(self, text: str | None) -> str | None:

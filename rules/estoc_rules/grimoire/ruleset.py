@@ -28,6 +28,7 @@ from estoc_rules.grimoire.profiles import HP, TRADITIONS, profile, slot_gauge
 from estoc_rules.grimoire.sheet import Sheet, TableOptions
 from estoc_rules.grimoire.summary import summary
 from estoc_rules.grimoire.vocabulary import STATES, STATS
+from estoc_rules.table.data import read_data, read_samples
 from estoc_rules.table.gauges import Gauge, set_out
 from estoc_rules.table.intents import Intent
 from estoc_rules.table.menu import Menu
@@ -55,11 +56,11 @@ class Grimoire(Ruleset):
 
     @cached_property
     def stock(self) -> Mapping[str, Mapping[str, Any]]:
-        return book.read_stock()
+        return read_data(self.package, "stock.yaml", dict[str, dict[str, Any]])
 
     @cached_property
     def samples(self) -> Mapping[str, Sample]:
-        return {key: Sample(ready.entries, ready.commands) for key, ready in book.read_samples().items()}
+        return read_samples(self.package, "samples.yaml")
 
     def gauges(self, combatant: Combatant) -> tuple[Gauge, ...]:
         return profile(combatant.sheet).gauges

@@ -10,7 +10,7 @@ from estoc_protocol.views import Die
 from estoc_rules.dice import Rolling, Script, parse
 from estoc_rules.table.parts import Command, Event, Step
 from estoc_rules.table.play import Play
-from estoc_rules.table.records import COMBATANTS_MAX, PROMPTS_MAX, Id, Text
+from estoc_rules.table.records import PROMPTS_MAX, Members, Text
 from estoc_rules.table.state import Combatant
 from estoc_rules.table.wording import Voice
 
@@ -114,7 +114,7 @@ class Note(Command, frozen=True, tag="note"):
 class Call(Command, frozen=True, kw_only=True):
     """The base of a ruleset's "roll me a test", from one combatant or several, in a fight or not."""
 
-    members: Annotated[tuple[Id, ...], Meta(min_length=1, max_length=COMBATANTS_MAX)]
+    members: Members
     blind: bool = False
     """Only the GM sees the rolls."""
 

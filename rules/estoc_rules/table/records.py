@@ -26,6 +26,7 @@ UNDO_MAX = 500
 # Ids are keys in the log, hence ASCII and never all digits.
 Id = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_-]{0,39}$(?!\n)")]
 Ids = Annotated[tuple[Id, ...], Meta(max_length=COMBATANTS_MAX)]
+Members = Annotated[tuple[Id, ...], Meta(min_length=1, max_length=COMBATANTS_MAX)]
 Text = Annotated[str, Meta(max_length=2000)]
 Number = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]

@@ -5,13 +5,14 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import fields
 
+from estoc_rules.table.data import own_labels
 from estoc_rules.warhammer.magic.spellbook import source_spells
-from estoc_rules.warhammer.names import labels
+from estoc_rules.warhammer.names import PACKAGE
 
 PAGE = Path(__file__).parents[3] / "docs/rules/warhammer-spells.md"
 START, END = "<!-- Written by `make spell-table`. -->\n", "<!-- End of the written part. -->\n"
 HEADINGS = ("Spell", "Level", "PM", "TI", "N", "Aim", "Lasts", "Effects")
-FRENCH, ENGLISH = labels()
+FRENCH, ENGLISH = own_labels(PACKAGE)
 
 
 def written(value):

@@ -1,0 +1,35 @@
+"""Reads the files that a game ships in its package: `data/` and the labels of `words/`."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any, TypeVar
+
+from msgspec import toml, yaml
+
+from estoc_rules.table.records import Record
+from estoc_rules.table.ruleset import Sample
+from estoc_rules.table.wording import Labels, Words
+
+_Shape = TypeVar("_Shape")
+
+
+class _StoredSample(Record, frozen=True):
+    entries: tuple[dict[str, Any], ...]
+    commands: tuple[dict[str, Any], ...] = ()
+
+
+def read_data(package: str, name: str, shape: type[_Shape]) -> _Shape:
+    """A TOML or YAML file of `data/`, checked against its shape."""
+    text = files(package).joinpath("data", name).read_bytes()
+    return toml.decode(text, type=shape) if name.endswith(".toml") else yaml.decode(text, type=shape)
+
+
+def read_samples(package: str, name: str) -> dict[str, Sample]:
+    stored = read_data(package, name, dict[str, _StoredSample])
+    return {key: Sample(sample.entries, sample.commands) for key, sample in stored.items()}
+
+
+@cache
+def own_labels(package: str) -> tuple[Labels, Labels]:
+    """A game's labels without the table's, in French and then in English."""
+    return Words("fr", (package,)).labels, Words("en", (package,)).labels
