@@ -71,3 +71,7 @@ def invalid(error: ValidationError, under: str = "") -> Refusal:
     path = ".".join(part for part in (under, parts["path"], field and field[1]) if part).replace(".[", "[")
     cause = next((words for part, words in _REWORDED.items() if part in parts["cause"]), parts["cause"])
     return Refusal("invalid", f"{path}: {cause}" if path else cause, path)
+
+
+def fault_of(refusal: Refusal) -> Fault:
+    return Fault(refusal.path, refusal.message.removeprefix(f"{refusal.path}: "))

@@ -1,4 +1,4 @@
-"""Users' text on its way to a terminal or a comparison."""
+"""Text on its way to a terminal, a message or a comparison."""
 
 import re
 import unicodedata
@@ -10,6 +10,14 @@ _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "’": "'"})
 def printable(text: str) -> str:
     """Replace the characters that would drive a terminal or reorder its line."""
     return _CONTROLS.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count} {one if count == 1 else many or one + 's'}"
 
 
 def folded(text: str) -> str:

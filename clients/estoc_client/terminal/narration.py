@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from estoc_protocol.text import printable
+from estoc_protocol.text import one_line, printable
 from estoc_protocol.views import Line, LineKind
 from estoc_protocol.workings import dice_text, sum_text
 
@@ -26,5 +26,5 @@ def render(line: Line, *, sums: bool = True) -> Text:
     if line.dice:
         text.append(f"  [{dice_text(line.dice)}]", "dim")
     for shown in line.sums if sums else ():
-        text.append(f"\n{_INDENT}{' '.join(printable(sum_text(shown)).split())}", "dim")
+        text.append(f"\n{_INDENT}{one_line(sum_text(shown))}", "dim")
     return text

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct, ValidationError, convert, inspect
 from msgspec.structs import fields
 
-from estoc_protocol.errors import Fault, Refusal, invalid
+from estoc_protocol.errors import Fault, Refusal, fault_of, invalid
 from estoc_rules.table.state import Game
 
 if TYPE_CHECKING:
@@ -25,8 +25,7 @@ def shape_faults(kind: type[Struct], data: Mapping[str, Any]) -> list[Fault]:
             try:
                 convert(data[name], field.type)
             except ValidationError as error:
-                refusal = invalid(error, name)
-                faults.append(Fault(refusal.path, refusal.message.removeprefix(f"{refusal.path}: ")))
+                faults.append(fault_of(invalid(error, name)))
         elif field.required:
             faults.append(Fault(name, "it is missing"))
     return faults
@@ -38,9 +37,9 @@ def read_sheet(rules: Ruleset, game: Game, data: Mapping[str, Any]) -> tuple[Any
         sheet = convert(data, rules.sheet_type)
     except ValidationError as error:
         faults = shape_faults(rules.sheet_type, data)
-        return None, faults + _faults_besides(rules, game, data, faults) if faults else [
-            Fault("", str(error))
-        ]
+        if not faults:
+            return None, [Fault("", str(error))]
+        return None, faults + _faults_besides(rules, game, data, faults)
     if faults := list(rules.unplayable(game, sheet)):
         return None, faults + _faults_besides(rules, game, data, faults)
     return sheet, list(rules.faults(game, sheet))

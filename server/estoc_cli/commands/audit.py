@@ -12,7 +12,7 @@ from click.core import ParameterSource
 from estoc_cli.log_files import LOG_FILE, lines_with_progress
 from estoc_cli.store_options import opened, store_options
 from estoc_protocol.reports import AuditReport
-from estoc_protocol.text import printable
+from estoc_protocol.text import one_line
 from estoc_server.history.audit import audit_lines
 
 # From the worst to the best: an audit of many logs exits with the first that it met.
@@ -72,25 +72,21 @@ async def _audit_store(data: Path, url: str | None, as_json: bool) -> Counter[st
                     msgspec.json.encode({"tenant": session.tenant, "session": session.id, "report": report})
                 )
             else:
-                line = _one_line(f"{session.tenant}/{session.id}: {report.summary}")
+                line = one_line(f"{session.tenant}/{session.id}: {report.summary}")
                 click.secho(line, fg=_COLOURS.get(report.verdict, "red"))
     counts = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in EXIT_CODES if verdicts[verdict])
     click.echo(f"Sessions: {counts or 'none'}.", err=as_json)
     return verdicts
 
 
-def _one_line(text: str) -> str:
-    return " ".join(printable(text).split())
-
-
 def show(report: AuditReport) -> None:
-    click.secho(_one_line(report.summary), fg=_COLOURS.get(report.verdict, "red"), bold=True)
+    click.secho(one_line(report.summary), fg=_COLOURS.get(report.verdict, "red"), bold=True)
     if not report.commits:
         return
     for name, check in (("chain", report.chain), ("dice", report.dice), ("rules", report.rules)):
         status = click.style(f"{check.status:<10}", fg=_COLOURS.get(check.status, "red"))
-        click.echo(f"  {name:<5}  {status}  {_one_line(check.detail)}")
-    click.echo(f"  head   {_one_line(report.head)}")
+        click.echo(f"  {name:<5}  {status}  {one_line(check.detail)}")
+    click.echo(f"  head   {one_line(report.head)}")
     if report.first_bad_seq is not None:
         click.echo(f"First bad seq: {report.first_bad_seq}")
     if report.entered_dice:
@@ -98,6 +94,6 @@ def show(report: AuditReport) -> None:
     if report.overrides:
         click.echo("Overrides and undos:")
     for entry in report.overrides:
-        click.echo(f"  {entry.seq:>5}  {_one_line(f'{entry.seat}: {entry.text}'.removeprefix(': '))}")
+        click.echo(f"  {entry.seq:>5}  {one_line(f'{entry.seat}: {entry.text}'.removeprefix(': '))}")
     for note in report.notes:
-        click.echo(_one_line(note))
+        click.echo(one_line(note))

@@ -8,7 +8,7 @@ import click
 import msgspec
 
 from estoc_cli.store_options import opened, store_options, tenant_option
-from estoc_protocol.text import printable
+from estoc_protocol.text import one_line
 from estoc_protocol.wire import SessionInfo
 from estoc_server.sessions.catalog import every_session, info_of, matches
 
@@ -47,5 +47,4 @@ def _row(info: SessionInfo) -> tuple[str, ...]:
     # An imported log may claim any time.
     created = datetime.fromtimestamp(min(max(info.created_at, 0), _LAST_MILLISECOND) / 1000)
     state = "imported" if info.read_only else "closed" if info.closed else "open"
-    title = " ".join(printable(info.title).split())
-    return info.session, f"{created:%Y-%m-%d %H:%M}", info.ruleset, str(info.seq), state, title
+    return info.session, f"{created:%Y-%m-%d %H:%M}", info.ruleset, str(info.seq), state, one_line(info.title)

@@ -21,6 +21,7 @@ from estoc_rules.table.registry import engine_for
 from estoc_server import Settings, journal, running
 from estoc_server.history.audit import audit_lines
 from estoc_server.history.replay import replay_lines
+from estoc_server.tokens import link_to
 
 # Packaging sorts the entry points, so their order cannot say which comes first.
 DEFAULT_RULESET = "warhammer"
@@ -62,7 +63,7 @@ class _Show:
             if leave_link:
                 token = await fight.gm.invite("watcher", "spectator")
                 address = url.replace("ws", "http", 1) if url.startswith("ws") else url
-                self._line("Look back", f"{address.rstrip('/')}/#token={token}")
+                self._line("Look back", link_to(address, token))
             return sound
 
     def _narrate(self, update: wire.Update) -> None:

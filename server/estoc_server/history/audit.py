@@ -9,8 +9,9 @@ from msgspec import ValidationError
 from estoc_protocol.errors import Refusal
 from estoc_protocol.log import canonical
 from estoc_protocol.reports import AuditReport
+from estoc_protocol.text import counted
 from estoc_rules.table.registry import engine_for
-from estoc_server.history.checks import ChainCheck, counted
+from estoc_server.history.checks import ChainCheck
 from estoc_server.history.dice_check import DiceCheck
 from estoc_server.history.lines import Plain, read_commit, read_header
 from estoc_server.history.reader import events_decoder

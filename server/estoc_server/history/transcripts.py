@@ -7,7 +7,7 @@ from io import StringIO
 from typing import Literal
 
 from estoc_protocol.log import Commit
-from estoc_protocol.text import printable
+from estoc_protocol.text import one_line, printable
 from estoc_protocol.views import Lang, Line
 from estoc_protocol.workings import dice_text, sum_text
 from estoc_rules.table.lifecycle import Opened
@@ -27,7 +27,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>&|~#$@]|^[-+=]|^\d+[.)]|:(?=\S)|(?<=www)\.", 
 
 def _literal(text: str) -> str:
     """Text that Markdown shows as it is, on one line."""
-    return _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", " ".join(printable(text).split()))
+    return _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", one_line(text))
 
 
 def _time(milliseconds: int) -> str:

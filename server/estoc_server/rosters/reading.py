@@ -8,7 +8,7 @@ from pathlib import PurePath
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from estoc_protocol.errors import Fault, Refusal
+from estoc_protocol.errors import Fault, Refusal, fault_of
 from estoc_rules.table.local import LocalTable
 from estoc_rules.table.registry import engine_for, ruleset_names
 from estoc_rules.table.state import Game
@@ -18,7 +18,7 @@ from estoc_server.rosters.documents import read_json, read_yaml
 from estoc_server.rosters.draft import Draft
 from estoc_server.rosters.encounters import read_encounter, ruleset_in
 from estoc_server.rosters.grids import csv_grid, read_grids
-from estoc_server.rosters.roster import FILE_BYTES_MAX, Format, Roster, fault_of, refusal_of, shown
+from estoc_server.rosters.roster import FILE_BYTES_MAX, Format, Roster, refusal_of, shown
 from estoc_server.rosters.workbooks import read_workbook
 
 _FORMATS: dict[str, Format] = {

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from estoc_protocol.errors import Code, Fault, Refusal
+from estoc_protocol.errors import Code, Fault, Refusal, fault_of
 from estoc_rules.table.entries import DEFINE
 
 Format = Literal["json", "yaml", "csv", "xlsx"]
@@ -60,10 +60,6 @@ class Roster(NamedTuple):
         place = self.places[parts[1]]
         header = place.headers.get(parts[2]) or parts[2].removeprefix("sheet.")
         return Fault(f"{place.where}, {header}{parts[3]}" if header else place.where, fault.message)
-
-
-def fault_of(refusal: Refusal) -> Fault:
-    return Fault(refusal.path, refusal.message.removeprefix(f"{refusal.path}: "))
 
 
 def refusal_of(code: Code, faults: Sequence[Fault]) -> Refusal:
