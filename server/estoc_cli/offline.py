@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct, json
 
 from estoc_cli.log_files import lines_with_progress, tell_caveats
-from estoc_cli.long_work import output
+from estoc_cli.output import output
 from estoc_protocol.errors import Refusal
 from estoc_protocol.log import Commit
 from estoc_protocol.views import Lang, Line, View, ViewPatch

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from estoc_cli.demo import DEFAULT_RULESET, show
+from estoc_cli.language import lang_option
 from estoc_protocol.views import Lang
 from estoc_rules.table.registry import ruleset_names
 
@@ -21,9 +22,7 @@ from estoc_rules.table.registry import ruleset_names
     type=click.Path(dir_okay=False, writable=True, path_type=Path),
     help="Keep the log, for estoc replay, audit and stats.",
 )
-@click.option(
-    "--lang", type=click.Choice(["en", "fr"]), default="en", show_default=True, help="Of the story."
-)
+@lang_option
 def command(ruleset: str, seed: int | None, out: Path | None, lang: Lang) -> None:
     """Watch bots fight, then see the log replayed and audited.
 

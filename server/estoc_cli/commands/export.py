@@ -7,8 +7,9 @@ from typing import Literal
 
 import click
 
-from estoc_cli.log_files import lang_option
-from estoc_cli.long_work import output, progress
+from estoc_cli.language import lang_option
+from estoc_cli.output import output
+from estoc_cli.progress import progress
 from estoc_cli.store_options import opened, session_argument, store_options, tenant_option
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Lang

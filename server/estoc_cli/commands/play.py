@@ -7,6 +7,7 @@ from random import Random
 
 import click
 
+from estoc_cli.language import lang_option
 from estoc_client.terminal.seat import take_seat
 from estoc_protocol.views import Lang
 from estoc_rules.table import bots
@@ -14,7 +15,7 @@ from estoc_rules.table import bots
 
 @click.command()
 @click.argument("url")
-@click.option("--lang", type=click.Choice(["en", "fr"]), default="en", show_default=True)
+@lang_option
 @click.option("--session", metavar="ID", help="With an admin's link: the session to run as its GM.")
 @click.option("--bot", is_flag=True, help="Let a bot play this seat until the session is closed.")
 def command(url: str, lang: Lang, session: str | None, bot: bool) -> None:

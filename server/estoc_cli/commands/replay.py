@@ -7,7 +7,8 @@ import msgspec
 from rich.console import Console
 from rich.text import Text
 
-from estoc_cli.log_files import LOG_FILE, lang_option, lines_with_progress, tell_caveats
+from estoc_cli.language import lang_option
+from estoc_cli.log_files import LOG_FILE, lines_with_progress, tell_caveats
 from estoc_client.terminal.narration import render
 from estoc_protocol.views import Lang
 from estoc_server.history.files import read_lines

@@ -9,12 +9,11 @@ from pathlib import Path
 
 import click
 
-from estoc_cli.long_work import progress
+from estoc_cli.progress import progress
 from estoc_cli.store_options import opened, store_options
 from estoc_protocol.errors import Refusal
-from estoc_protocol.text import printable
+from estoc_protocol.text import counted, printable
 from estoc_server.archive.backups import check_whole, restore, saved_sessions
-from estoc_server.history.checks import counted
 
 _GZIP_MARK = b"\x1f\x8b"
 

@@ -8,11 +8,11 @@ from typing import TypeVar
 import click
 import msgspec
 
-from estoc_cli.log_files import lang_option
+from estoc_cli.language import lang_option
 from estoc_cli.roster_files import ROSTER_FILE, content_of, ruleset_option
 from estoc_client import Client, Session
 from estoc_protocol.errors import Refusal
-from estoc_protocol.text import printable
+from estoc_protocol.text import counted, printable
 from estoc_protocol.views import Lang
 from estoc_rules.table.registry import engine_for
 from estoc_server.rosters.reading import format_of, read_roster
@@ -137,7 +137,7 @@ def _ask(url: str, session: str | None, lang: Lang, question: Callable[[Session]
 def _contents(roster: Roster) -> str:
     count = sum(entry.get("count", 1) for entry in roster.entries)
     defined = "".join(f", {key}: {len(items)}" for key, items in roster.define.items())
-    return f"{count} combatant{'s' * (count != 1)}{defined}"
+    return counted(count, "combatant") + defined
 
 
 def _save(out: Path, content: bytes, force: bool) -> None:

@@ -9,9 +9,8 @@ from pathlib import Path
 
 import click
 import msgspec
-from rich.console import Console
-from rich.progress import track
 
+from estoc_cli.progress import progress_bar
 from estoc_cli.roster_files import content_of, ruleset_option
 from estoc_protocol.errors import Refusal
 from estoc_protocol.text import printable
@@ -53,12 +52,9 @@ def command(
     Example: estoc simulate embuscade --fights 500 --clever heroes
     """
     encounter = _encounter(source, ruleset)._replace(clever=clever)
-    console = Console(stderr=True)
     results = _results(encounter, range(seed * fights, (seed + 1) * fights), min(jobs, fights))
-    watched = track(
-        results, "Fighting", fights, console=console, transient=True, disable=not console.is_terminal
-    )
-    summary = summarise(watched)
+    with progress_bar() as bar:
+        summary = summarise(bar.track(results, fights, description="Fighting"))
     click.echo(msgspec.json.encode(summary) if as_json else printable("\n".join(_report(summary))))
 
 

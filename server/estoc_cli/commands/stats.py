@@ -10,7 +10,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from estoc_cli.log_files import LOG_FILE, lang_option, lines_with_progress, tell_caveats
+from estoc_cli.language import lang_option
+from estoc_cli.log_files import LOG_FILE, lines_with_progress, tell_caveats
 from estoc_protocol.reports import CombatantStats, Statistics
 from estoc_protocol.text import printable
 from estoc_protocol.views import Lang

@@ -11,10 +11,6 @@ _WHOLE_KEYS = frozenset(Commit.__struct_fields__) - {"hash"}
 _REDACTED_KEYS = frozenset(Redacted.__struct_fields__) - {"hash"}
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count} {one if count == 1 else many or one + 's'}"
-
-
 class Findings:
     """A check's earliest failure, and the first reason why it could not go all the way."""
 

@@ -1,28 +1,14 @@
-"""For commands that take a while: a progress bar, and a file that is whole or absent."""
+"""Where a command writes: standard output, or a file that is whole or absent."""
 
 import os
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
-
 from estoc_protocol.errors import Refusal
-
-
-@contextmanager
-def progress(what: str, total: int | None = None, *, shown: bool = True) -> Iterator[Callable[[], None]]:
-    """Gives a function to call at each step. Only a terminal shows the bar."""
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    disable = not (shown and console.is_terminal)
-    with Progress(*columns, console=console, transient=True, disable=disable, redirect_stdout=False) as bar:
-        task = bar.add_task(what, total=total)
-        yield lambda: bar.advance(task)
 
 
 @contextmanager
