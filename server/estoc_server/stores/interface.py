@@ -151,8 +151,6 @@ class Store(Protocol):
     async def snapshot(self, session: SessionKey, at: int | None = None) -> Snapshot | None:
         """The nearest snapshot at or before `at` (the head by default) whose commit is in the log."""
 
-    async def drop_snapshots(self, session: SessionKey) -> None: ...
-
     async def sessions(self, tenant: str, after: int = 0, limit: int = 100) -> Page:
         """Sessions in order of creation. One created during the listing may come twice, never be missed."""
 
@@ -172,8 +170,6 @@ class Store(Protocol):
 
     async def watch_tenant(self, tenant: str, wake: Callable[[], None]) -> None:
         """Like `watch`, for new sessions, those of this node included."""
-
-    def unwatch_tenant(self, tenant: str) -> None: ...
 
     async def set_presence(self, session: SessionKey, seats: Collection[str]) -> None:
         """Say which seats are connected to this node. Never refuses: it is sent again after an outage."""

@@ -214,9 +214,6 @@ async def test_the_nearest_snapshot_at_or_before_a_seq(store):
         await store.save_snapshot(session, snapshot)
     found = [await store.snapshot(session, at) for at in (1, 2, 9, 10, None)]
     assert found == [None, early, early, late, late]
-    await store.drop_snapshots(session)
-    assert await store.snapshot(session) is None
-    assert len(await store.read(session)) == 11
 
 
 async def test_a_snapshot_of_another_history_is_not_kept(store):

@@ -184,9 +184,6 @@ class RedisStore:
         seq, commit_hash, data = member.split(b" ", 2)
         return Snapshot(int(seq), commit_hash.decode(), data)
 
-    async def drop_snapshots(self, session: SessionKey) -> None:
-        await self._ask(session, "UNLINK", keys_of(session).snapshots)
-
     async def sessions(self, tenant: str, after: int = 0, limit: int = 100) -> Page:
         found: list[Listing] = []
         after, limit, more = bounded(after), bounded(limit), True
@@ -239,10 +236,6 @@ class RedisStore:
         await self._subscriber.watch(
             index_of(tenant), Watch(INDEX_SLOT, lambda _: self._wakes.tenant(tenant))
         )
-
-    def unwatch_tenant(self, tenant: str) -> None:
-        self._wakes.tenants.pop(tenant, None)
-        self._subscriber.unwatch(index_of(tenant))
 
     async def set_presence(self, session: SessionKey, seats: Collection[str]) -> None:
         await self._presence.set(session, seats)

@@ -159,9 +159,6 @@ class SqliteStore:
         )
         return Snapshot(*rows[0]) if rows else None
 
-    async def drop_snapshots(self, session: SessionKey) -> None:
-        await self._execute(f"DELETE FROM snapshots WHERE log = {LOG_OF}", session)
-
     async def sessions(self, tenant: str, after: int = 0, limit: int = 100) -> Page:
         query = f"{_LISTINGS} AND position > ? ORDER BY position LIMIT ?"
         rows = await self._database.rows(query, tenant, bounded(after), bounded(limit) + 1)
@@ -184,9 +181,6 @@ class SqliteStore:
 
     async def watch_tenant(self, tenant: str, wake: Callable[[], None]) -> None:
         self._wakes.tenants[tenant] = wake
-
-    def unwatch_tenant(self, tenant: str) -> None:
-        self._wakes.tenants.pop(tenant, None)
 
     async def set_presence(self, session: SessionKey, seats: Collection[str]) -> None:
         await self._presence.set(session, seats)
