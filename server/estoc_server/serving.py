@@ -1,6 +1,7 @@
 """Starts a server, keeps it, and stops it without cutting a command short."""
 
 import asyncio
+import errno
 import os
 import tempfile
 from collections.abc import AsyncIterator, Callable
@@ -11,6 +12,7 @@ from time import monotonic
 from websockets.frames import CloseCode
 
 from estoc_protocol.errors import Refusal
+from estoc_server.addresses import local_address, shared_address
 from estoc_server.gateway.connection import Connection
 from estoc_server.journal import log
 from estoc_server.keys import load_keys
@@ -30,15 +32,14 @@ class Server:
     """A running server, as the program that started it sees it."""
 
     def __init__(self, settings: Settings, port: int, keyring: Keyring) -> None:
-        host = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-        address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+        address = local_address(settings.host, port)
         self.port = port
         self.url = f"ws://{address}/"
         self.http_url = f"http://{address}/"
         self.mint = keyring.mint
         """`mint(role, ttl_seconds=, tenant=, session=, seat=, name=, sub=)` gives a token."""
         self.admin_token = keyring.mint("admin")
-        self._public_url = settings.public_url or self.http_url
+        self._public_url = settings.public_url or f"http://{shared_address(settings.host, port)}/"
 
     def link(self, token: str) -> str:
         return link_to(self._public_url, token)
@@ -69,7 +70,9 @@ async def running(settings: Settings) -> AsyncIterator[Server]:
 
 
 def cannot_listen(host: str, port: int, error: OSError) -> Refusal:
-    return Refusal("unavailable", f"cannot listen on {host} port {port}: {error.strerror}", "port")
+    taken = "it is in use, maybe by another Estoc. Stop that one, or choose another with --port"
+    cause = taken if error.errno == errno.EADDRINUSE else error.strerror
+    return Refusal("unavailable", f"cannot listen on {host} port {port}: {cause}", "port")
 
 
 async def _listen(
