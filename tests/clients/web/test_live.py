@@ -96,8 +96,10 @@ def test_a_prompt_outlives_a_reload_and_its_answer_a_restart(gm, visit, server):
         face.fill("2")
     ann.click("Answer")
     ann.click("Answer")
+    ann.click("FR : passer en français")
     server.start()
 
+    expect(ann.page.locator("html")).to_have_attribute("lang", "fr")
     for person in (gm, ann):
         person.reach(seq + 1)
         expect(person.page.get_by_role("status")).to_be_empty()
@@ -176,6 +178,11 @@ def test_the_gm_s_screen(gm, visit):
     gm.click("Back to the GM’s screen")
     expect(gm.story).to_contain_text("butler")
 
+    ann.click("Jet")
+    ann.fill({"Dés": "2d"})
+    ann.dialog.locator("form > .primary").click()
+    expect(ann.dialog.get_by_role("alert")).to_contain_text("Ces dés ne peuvent pas être lancés.")
+    ann.click("Fermer")
     ann.click("EN: switch to English")
     expect(ann.card(hero).get_by_role("meter", name="Life")).to_be_visible()
     ann.click("Light or dark")

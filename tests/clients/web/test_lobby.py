@@ -22,6 +22,7 @@ def test_a_roster_file_starts_a_session_that_can_be_found_exported_and_deleted(g
     page.get_by_label("drop a roster").set_input_files(faulty)
     gm.click("Open the table")
     expect(page.get_by_role("alert")).to_contain_text(re.compile("row 2.*CC"))
+    expect(page.get_by_label("Title", exact=True)).to_have_attribute("placeholder", "band")
     gm.check_accessibility()
 
     page.get_by_label("band.csv").set_input_files(ROOT / "examples" / "rosters" / "warhammer.csv")

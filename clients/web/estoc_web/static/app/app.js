@@ -1,7 +1,7 @@
 import { Client } from "estoc";
 import { useEffect, useMemo } from "preact/hooks";
 
-import { useRedraw } from "./hooks.js";
+import { attemptsSettled, useRedraw } from "./hooks.js";
 import { html } from "./html.js";
 import { Lobby } from "./lobby/lobby.js";
 import { amendRoute, currentRoute, useRoute } from "./route.js";
@@ -17,8 +17,11 @@ export function App() {
   const redraw = useRedraw();
   const token = route.token ?? keptToken(route.session);
   const frame = {
-    switchLang() {
-      setLang(lang === "fr" ? "en" : "fr");
+    async switchLang() {
+      const other = lang === "fr" ? "en" : "fr";
+      // The switch ends the connection, and would take with it a move that waits to be sent.
+      await attemptsSettled();
+      setLang(other);
       browser.write("lang", lang);
       redraw();
     },

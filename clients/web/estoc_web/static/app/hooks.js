@@ -31,6 +31,12 @@ export function useAnswer(ask, inputs, delayMs = 0) {
   return answer;
 }
 
+/** @type {Set<Promise<unknown>>} */
+const underWay = new Set();
+
+/** Resolves once all that was asked for so far has its answer. */
+export const attemptsSettled = () => Promise.allSettled(underWay);
+
 /** Runs one thing at a time, so that a second click does not send it twice, and keeps its refusal. */
 export function useAttempt() {
   const [state, setState] = useState(/** @type {{ busy?: boolean, error?: P.EstocError }} */ ({}));
@@ -40,12 +46,15 @@ export function useAttempt() {
     if (running.current) return;
     running.current = true;
     setState({ busy: true });
+    const working = (async () => work())();
+    underWay.add(working);
     try {
-      await work();
+      await working;
       setState({});
     } catch (error) {
       setState({ error: /** @type {P.EstocError} */ (error) });
     }
+    underWay.delete(working);
     running.current = false;
   }
   return { ...state, run };

@@ -1,10 +1,11 @@
 import { browser } from "./storage.js";
 import { COMMON } from "./words/common.js";
+import { REFUSALS } from "./words/refusals.js";
 import { REPLAY } from "./words/replay.js";
 import { TABLE } from "./words/table.js";
 
 // Each entry is [English, French]. "one|many" is chosen by {n}. The game's own words come from the server.
-const WORDS = { ...COMMON, ...TABLE, ...REPLAY };
+const WORDS = { ...COMMON, ...TABLE, ...REPLAY, ...REFUSALS };
 
 /** @type {"en" | "fr"} */
 export let lang = "en";
@@ -23,6 +24,9 @@ export function say(key, values = {}) {
   const text = many && new Intl.PluralRules(lang).select(Number(values.n)) !== "one" ? many : one;
   return text.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 }
+
+/** Nothing for a code that this page does not know. @param {P.EstocError} error */
+export const headline = ({ code }) => (`refused_${code}` in WORDS ? say(`refused_${code}`) : "");
 
 /** @param {number} value */
 export const decimal = (value) =>

@@ -41,6 +41,8 @@ export function ExportDialog({ desk: { table, open } }) {
     <div class="chips">${formats.map((format) => html`<button onClick=${() => run(() => saveRoster(format))}>.${format}</button>`)}</div>
     <p>${say("exportLog")}</p>
     <div class="row"><button onClick=${() => run(saveLog)}>.jsonl</button>${busy && html`<span class="spinner" />`}</div>
+    <p>${say("exportReceipt", { n: table.seq })}</p>
+    <code class="command">estoc audit ${table.session}.jsonl --head ${table.hash}</code>
     <${Refusal} error=${error} />
   <//>`;
 }

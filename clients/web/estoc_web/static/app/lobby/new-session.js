@@ -15,6 +15,10 @@ import { lang, say } from "../words.js";
 /** @param {P.RulesetInfo} game */
 const startOf = (game) => ({ game, sample: game.samples[0], file: undefined, options: { language: lang } });
 
+/** @param {Pick<Plan, "sample" | "file">} plan */
+const usualTitle = ({ sample, file }) =>
+  sample?.label ?? file?.name.replace(/(?<=.)\.\w+$/, "").slice(0, 120);
+
 /** @param {{ client: P.Client, games: P.RulesetInfo[] }} props */
 export function NewSession({ client, games }) {
   const [plan, setPlan] = useState(
@@ -42,7 +46,7 @@ export function NewSession({ client, games }) {
       <${RosterDrop} file=${file} onChange=${(/** @type {File} */ dropped) => change({ file: dropped, sample: undefined })} />
     <//>
     <div class="fields">
-      <${TextInput} label=${say("title")} maxLength="120" placeholder=${sample?.label ?? game.title} value=${plan.title} onChange=${(/** @type {string} */ title) => change({ title })} />
+      <${TextInput} label=${say("title")} maxLength="120" placeholder=${usualTitle(plan) ?? game.title} value=${plan.title} onChange=${(/** @type {string} */ title) => change({ title })} />
       <${Checkbox} label=${say("botsPlayFoes")} value=${plan.bots} onChange=${(/** @type {boolean} */ bots) => change({ bots })} />
     </div>
     <details class="extras">
@@ -63,7 +67,7 @@ async function setUp(client, { game, sample, file, title, options, bots }, admit
   browser.write("game", game.name);
   const { session } = await client.create({
     ruleset: game.name,
-    title: title ?? sample?.label,
+    title: title ?? usualTitle({ sample, file }),
     options,
     sample: sample && String(sample.value),
   });

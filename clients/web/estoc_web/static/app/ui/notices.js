@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 
 import { html } from "../html.js";
-import { say } from "../words.js";
+import { headline, say } from "../words.js";
 import { Icon } from "./icon.js";
 
 export const Waiting = () =>
@@ -38,8 +38,9 @@ export function Refusal({ error, onAdmit }) {
   return html`<div class="refusal" role="alert" ref=${box}>
     <${Icon} name="alert" />
     <div>
-      <p>${error.code === "stale" ? say("stale") : faults.length ? say("faults", { n: faults.length }) : error.message}</p>
-      ${faults.length > 0 && html`<ul>${faults.map(({ path, message }) => html`<li><code>${path.replace(/^(entries\[0\]\.(sheet\.)?|changes\.)/, "")}</code> ${message}</li>`)}</ul>`}
+      <p><strong>${faults.length ? say("faults", { n: faults.length }) : headline(error)}</strong></p>
+      ${!faults.length && error.code !== "stale" && html`<p lang="en" class=${error.code}>${error.message}</p>`}
+      ${faults.length > 0 && html`<ul lang="en">${faults.map(({ path, message }) => html`<li><code>${path.replace(/^(entries\[0\]\.(sheet\.)?|changes\.)/, "")}</code> ${message}</li>`)}</ul>`}
       ${onAdmit && error.code === "illegal_sheet" && html`<button type="button" onClick=${onAdmit}>${say("admit")}</button>`}
     </div>
   </div>`;

@@ -40,8 +40,8 @@ export const COMMON = {
   link: ["Link", "Lien"],
   lobby: ["Lobby", "Accueil"],
   localOnly: [
-    "This address works on this computer alone. For other devices, open the page by its network address, after:",
-    "Cette adresse ne vaut que sur cet ordinateur. Pour d’autres appareils, ouvrez la page par son adresse réseau, après :",
+    "This address works on this computer alone. For other devices, start the server this way, and open the link that it prints:",
+    "Cette adresse ne vaut que sur cet ordinateur. Pour d’autres appareils, lancez le serveur ainsi, puis ouvrez le lien affiché :",
   ],
   newSession: ["New session", "Nouvelle partie"],
   noLink: ["Welcome to Estoc", "Bienvenue sur Estoc"],
@@ -79,10 +79,6 @@ export const COMMON = {
   signOutSure: [
     "You will need your link to come back. Forget it?",
     "Il vous faudra votre lien pour revenir. L’oublier ?",
-  ],
-  stale: [
-    "The table had moved on, so this was not played.",
-    "La partie avait déjà avancé : ceci n’a pas été joué.",
   ],
   table: ["Table", "Table"],
   tableOptions: ["Table options", "Options de la table"],

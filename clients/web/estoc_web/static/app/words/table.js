@@ -24,6 +24,10 @@ export const TABLE = {
     "The log, to replay or audit with no server:",
     "Le journal, à revoir ou à auditer sans serveur :",
   ],
+  exportReceipt: [
+    "Your receipt for commit {n} ends this command. Keep it: it shows whether a log was changed since.",
+    "Votre reçu du commit {n} termine cette commande. Gardez-le : il montre si un journal a changé depuis.",
+  ],
   exportRoster: [
     "The combatants as they stand, for the next session:",
     "Les combattants dans leur état, pour la prochaine partie :",
