@@ -7,4 +7,4 @@ spell-fights: venv ## Play 1,000 Warhammer bot fights, which must use all 45 spe
 	$(BIN)/python -m tests.long.spells $(ARGS)
 
 spell-table: venv ## Write the table of Warhammer spells again from their data
-	$(BIN)/python -m tests.rules.warhammer.spell_table
+	$(BIN)/python -m tests.rules.warhammer.magic.spell_table

@@ -13,9 +13,10 @@ from click.testing import CliRunner
 from estoc_cli.commands import serve
 from estoc_cli.main import main
 from estoc_server import Limits, Settings, processes
-from tests.server.peers import Party, Peer, eventually
+from tests.server.peers import Party, Peer
 from tests.support.redis import free_port
 from tests.support.server import SECRET, ServerProcess, get
+from tests.support.waiting import eventually
 
 
 @pytest.fixture

@@ -7,7 +7,6 @@ a coroutine, use `asyncio.to_thread`). The REDIS_SERVER environment variable nam
 import os
 import random
 import shutil
-import signal
 import socket
 import subprocess
 import time
@@ -21,6 +20,7 @@ from redis.crc import key_slot
 from redis.retry import Retry
 
 from tests.support.certificates import write_certificates
+from tests.support.process import Child
 
 HOST = "127.0.0.1"
 SLOTS = 16384
@@ -76,7 +76,7 @@ class Deployment:
             server.kill()
 
 
-class Standalone(Deployment):
+class Standalone(Child, Deployment):
     """One durable Redis. `settings` are lines of redis.conf, with `_` for `-`."""
 
     def __init__(self, folder, **settings):
@@ -84,7 +84,6 @@ class Standalone(Deployment):
         self.folder.mkdir(parents=True, exist_ok=True)
         self.port = free_port()
         self.url = f"redis://{HOST}:{self.port}"
-        self.process = None
         self.client_options = {}
         self.arguments = []
         self.configure(DURABLE | {name.replace("_", "-"): value for name, value in settings.items()})
@@ -104,10 +103,6 @@ class Standalone(Deployment):
         lines = self.call("INFO", section).decode().splitlines()
         return dict(line.split(":", 1) for line in lines if ":" in line)
 
-    @property
-    def running(self):
-        return self.process is not None and self.process.poll() is None
-
     def start(self):
         command = [binary(), str(self.folder.resolve() / "redis.conf"), *self.arguments]
         self.process = subprocess.Popen(command, cwd=self.folder, stdin=subprocess.DEVNULL)
@@ -117,17 +112,6 @@ class Standalone(Deployment):
     def stop(self):
         self.process.terminate()
         self.process.wait()
-
-    def kill(self):
-        if self.process:
-            self.process.kill()
-            self.process.wait()
-
-    def pause(self):
-        self.process.send_signal(signal.SIGSTOP)
-
-    def resume(self):
-        self.process.send_signal(signal.SIGCONT)
 
     def cut_off(self, *replicas):
         """The replicas stop hearing from this primary, which goes on taking writes."""

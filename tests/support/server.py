@@ -4,7 +4,6 @@ Every call blocks until it has taken effect (from a coroutine, use `asyncio.to_t
 """
 
 import os
-import signal
 import subprocess
 import sys
 import time
@@ -13,6 +12,7 @@ from pathlib import Path
 
 from estoc_server.keys import load_keys
 from estoc_server.tokens import Keyring
+from tests.support.process import Child
 from tests.support.redis import HOST, free_port
 
 SECRET = "a secret that all the nodes of a test share"
@@ -36,7 +36,7 @@ def sample(port, name):
     return next((float(value) for printed, _, value in samples if printed == name), 0)
 
 
-class ServerProcess:
+class ServerProcess(Child):
     """With no `store`, its fights are in `folder/data`. `flags` are options of `serve`, with `_` for `-`."""
 
     def __init__(self, folder, store=None, *, port=None, env=None, **flags):
@@ -50,7 +50,6 @@ class ServerProcess:
         self.log_file = self.folder / "serve.log"
         self.mint = Keyring(load_keys(None, [SECRET])).mint
         self.admin_token = self.mint("admin")
-        self.process = None
         self._env = os.environ | {"ESTOC_SECRET": SECRET} | (env or {})
         flags = {"port": self.port, "data": self.data} | ({"store": store} if store else {}) | flags
         self._flags = [
@@ -74,10 +73,6 @@ class ServerProcess:
             subprocess.run(
                 [sys.executable, "-m", "estoc_cli", "sessions", f"--data={self.data}"], capture_output=True
             )
-
-    @property
-    def running(self):
-        return self.process is not None and self.process.poll() is None
 
     @property
     def log(self):
@@ -111,13 +106,3 @@ class ServerProcess:
             return self.process.wait(60)
         finally:
             self.kill()
-
-    def kill(self):
-        self.process.kill()
-        self.process.wait()
-
-    def pause(self):
-        self.process.send_signal(signal.SIGSTOP)
-
-    def resume(self):
-        self.process.send_signal(signal.SIGCONT)

@@ -1,7 +1,7 @@
 """Small tables for the stories of Système d10."""
 
-from estoc_rules.table import rolls
 from estoc_rules.table.local import LocalTable
+from tests.rules.events import rolls_in
 
 SWORD = {"name": "Épée", "level": 2, "combat": "melee"}
 
@@ -40,14 +40,6 @@ def act(table, kind, dice=(), /, who="hero", **fields):
 
 def call(table, face, **wording):
     return rolls_in(table.send({"type": "call_test", "members": ["hero"], **wording}, dice=[face]))[0]
-
-
-def rolls_in(events):
-    return [event for event in events if isinstance(event, rolls.Tested)]
-
-
-def blow_in(events):
-    return next((event for event in events if isinstance(event, rolls.Struck)), None)
 
 
 def grids(table, who):

@@ -1,7 +1,8 @@
 import pytest
 
 from estoc_protocol.errors import Refusal
-from tests.rules.d10.scenes import SWORD, act, begin, blow_in, duel, grids, rolls_in, table_of
+from tests.rules.d10.scenes import SWORD, act, begin, duel, grids, table_of
+from tests.rules.events import blow_in, rolls_in
 
 FIGHTER = {"force": 3, "skills": [SWORD], "weapons": [{"name": "Sabre", "bonus": 2}]}
 SPECIALIST = {

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.rules.d10.scenes import SWORD, act, begin, blow_in, duel, grids, rolls_in, table_of
+from tests.rules.d10.scenes import SWORD, act, begin, duel, grids, table_of
+from tests.rules.events import blow_in, rolls_in
 
 BRUTE = {"force": 3, "perception": 3, "weapons": [{"name": "Fronde", "ranged": True}]}
 PARRIER = {"force": 3, "agilite": 3, "skills": [SWORD]}

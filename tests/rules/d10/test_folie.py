@@ -3,7 +3,8 @@ import pytest
 from estoc_protocol.errors import Refusal
 from estoc_rules.d10 import RULESET
 from estoc_rules.table.local import LocalTable
-from tests.rules.d10.scenes import act, begin, call, rolls_in, table_of
+from tests.rules.d10.scenes import act, begin, call, table_of
+from tests.rules.events import rolls_in
 
 
 def player(sheet, **others):

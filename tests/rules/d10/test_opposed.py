@@ -1,7 +1,8 @@
 import pytest
 
 from estoc_protocol.errors import Refusal
-from tests.rules.d10.scenes import rolls_in, table_of
+from tests.rules.d10.scenes import table_of
+from tests.rules.events import rolls_in
 
 THIEF = {"agilite": 4, "skills": [{"name": "Discrétion", "level": 3, "characteristic": "Ag"}]}
 SENTRY = {

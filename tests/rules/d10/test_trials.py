@@ -1,7 +1,8 @@
 import pytest
 
 from estoc_protocol.errors import Refusal
-from tests.rules.d10.scenes import call, rolls_in, table_of
+from tests.rules.d10.scenes import call, table_of
+from tests.rules.events import rolls_in
 
 RIDER = {"agilite": 3, "skills": [{"name": "Équitation", "level": 1, "characteristic": "Agilité"}]}
 SCHOLAR = {

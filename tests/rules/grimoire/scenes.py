@@ -1,8 +1,8 @@
 """Small tables for the stories of Le Grimoire du Fantastique."""
 
-from estoc_rules.table import rolls
 from estoc_rules.table.intents import awaited
 from estoc_rules.table.local import LocalTable
+from tests.rules.events import rolls_in
 
 FIGHTER = {"guerrier": 1, "hp": 10, "weapons": ["long_sword"]}
 BRUTE = {"hit_dice": 1, "hp": 100, "attacks": [{"name": "Gourdin", "damage": "1d20", "kind": "blunt"}]}
@@ -52,14 +52,6 @@ def call(table, kind, *faces, members=("hero",), **fields):
 
 def give(table, who, state):
     table.send({"type": "add_effect", "members": [who], "name": state, "states": [state]})
-
-
-def rolls_in(events):
-    return [event for event in events if isinstance(event, rolls.Tested)]
-
-
-def stories_in(events):
-    return [event.what for event in events if isinstance(event, rolls.Happened)]
 
 
 def hp(table, who):

@@ -1,18 +1,8 @@
 import pytest
 
 from estoc_protocol.errors import Refusal
-from tests.rules.grimoire.scenes import (
-    BRUTE,
-    FIGHTER,
-    attack,
-    fight,
-    figures_of,
-    give,
-    hp,
-    play_round,
-    rolls_in,
-    stories_in,
-)
+from tests.rules.events import rolls_in, stories_in
+from tests.rules.grimoire.scenes import BRUTE, FIGHTER, attack, fight, figures_of, give, hp, play_round
 
 
 def blow(hero, dice, foe=BRUTE, **how):

@@ -1,6 +1,7 @@
 import pytest
 
 from estoc_protocol.errors import Refusal
+from tests.rules.events import rolls_in
 from tests.rules.grimoire.scenes import (
     BRUTE,
     FIGHTER,
@@ -11,7 +12,6 @@ from tests.rules.grimoire.scenes import (
     figures,
     hp,
     play_round,
-    rolls_in,
     table_of,
 )
 

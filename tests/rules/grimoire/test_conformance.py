@@ -2,7 +2,7 @@ import pytest
 
 from estoc_rules.table.conformance import check_ruleset
 from tests.long.fights import set_up
-from tests.rules.grimoire.scenes import rolls_in, stories_in
+from tests.rules.events import rolls_in, stories_in
 
 
 @pytest.mark.parametrize(

@@ -1,17 +1,8 @@
 import pytest
 
 from estoc_protocol.errors import Refusal
-from tests.rules.grimoire.scenes import (
-    FIGHTER,
-    attack,
-    cast,
-    fight,
-    figures,
-    hp,
-    play_round,
-    rolls_in,
-    table_of,
-)
+from tests.rules.events import rolls_in
+from tests.rules.grimoire.scenes import FIGHTER, attack, cast, fight, figures, hp, play_round, table_of
 
 VETERAN = {"guerrier": 5, "hp": 50, "weapons": ["long_sword +1"]}
 AT_HERO = attack("hero")

@@ -1,16 +1,8 @@
 import pytest
 
 from estoc_protocol.errors import Refusal
-from tests.rules.grimoire.scenes import (
-    BRUTE,
-    FIGHTER,
-    attack,
-    fight,
-    figures_of,
-    play_round,
-    rolls_in,
-    stories_in,
-)
+from tests.rules.events import rolls_in, stories_in
+from tests.rules.grimoire.scenes import BRUTE, FIGHTER, attack, fight, figures_of, play_round
 
 RACES = {
     6: ["Gnome", "Gobelin", "Halfelin", "Nain"],

@@ -1,18 +1,8 @@
 import pytest
 
 from estoc_rules.table.turns import TurnStarted
-from tests.rules.grimoire.scenes import (
-    BRUTE,
-    FIGHTER,
-    attack,
-    call,
-    fight,
-    give,
-    hp,
-    play_round,
-    rolls_in,
-    table_of,
-)
+from tests.rules.events import rolls_in
+from tests.rules.grimoire.scenes import BRUTE, FIGHTER, attack, call, fight, give, hp, play_round, table_of
 
 DEATHS_DOOR = {"deaths_door": True}
 

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.rules.grimoire.scenes import call, cast, fight, figures_of, play_round, rolls_in, table_of
+from tests.rules.events import rolls_in
+from tests.rules.grimoire.scenes import call, cast, fight, figures_of, play_round, table_of
 
 KINDS = ("paralysis", "wands", "petrification", "breath", "spells")
 

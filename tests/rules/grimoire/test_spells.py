@@ -1,19 +1,8 @@
 import pytest
 
 from estoc_protocol.errors import Refusal
-from tests.rules.grimoire.scenes import (
-    BRUTE,
-    FIGHTER,
-    attack,
-    cast,
-    fight,
-    figures,
-    hp,
-    play_round,
-    rolls_in,
-    stories_in,
-    table_of,
-)
+from tests.rules.events import rolls_in, stories_in
+from tests.rules.grimoire.scenes import BRUTE, FIGHTER, attack, cast, fight, figures, hp, play_round, table_of
 
 MAGE = {"mage": 5, "hp": 20, "spells": ["projectile_magique", "sommeil", "boule_de_feu", "hate", "flou"]}
 PRIEST = {"clerc": 3, "spells": ["soins_legers", "immobilisation", "benediction"]}

@@ -1,7 +1,8 @@
 import pytest
 
 from estoc_protocol.errors import Refusal
-from tests.rules.grimoire.scenes import call, figures_of, stories_in, table_of
+from tests.rules.events import stories_in
+from tests.rules.grimoire.scenes import call, figures_of, table_of
 
 HEARING = {
     10: ["Géant Verbeeg", "Ogre"],

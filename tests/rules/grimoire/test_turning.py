@@ -2,17 +2,8 @@ import pytest
 
 from estoc_protocol.errors import Refusal
 from estoc_rules.grimoire.turning import turning_cell
-from tests.rules.grimoire.scenes import (
-    BRUTE,
-    attack,
-    fight,
-    give,
-    hp,
-    play_round,
-    rolls_in,
-    stories_in,
-    table_of,
-)
+from tests.rules.events import rolls_in, stories_in
+from tests.rules.grimoire.scenes import BRUTE, attack, fight, give, hp, play_round, table_of
 
 TURN = {"type": "turn_undead"}
 COLUMNS = [

@@ -1,8 +1,7 @@
-"""Small logs to store, and ways to wait for what a store does in the background."""
+"""Small logs to store, and ways to check what a store does with them."""
 
-import asyncio
 import secrets
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import pytest
 
@@ -42,21 +41,6 @@ def refused(code, match=None):
     with pytest.raises(Refusal, match=match) as caught:
         yield caught
     assert caught.value.code == code, caught.value
-
-
-async def eventually(attempt):
-    """The first answer that is not a refusal."""
-    async with asyncio.timeout(60):
-        while True:
-            with suppress(Refusal):
-                return await attempt()
-            await asyncio.sleep(0.02)
-
-
-async def until(condition):
-    async with asyncio.timeout(60):
-        while not condition():
-            await asyncio.sleep(0.005)
 
 
 async def watched(store, session):

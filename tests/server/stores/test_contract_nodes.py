@@ -4,7 +4,8 @@ import asyncio
 import sys
 
 from estoc_server.stores.opening import open_store
-from tests.server.stores.logs import entry, head, new_key, refused, started, until, watched
+from tests.server.stores.logs import entry, head, new_key, refused, started, watched
+from tests.support.waiting import eventually
 
 SEATED_NODE = """
 import asyncio, sys
@@ -26,7 +27,7 @@ async def quiet_session(store, watcher):
     session = new_key()
     calls = await watched(watcher, session)
     await started(store, 1, session)
-    await until(lambda: calls)
+    await eventually(lambda: calls)
     calls.clear()
     return session, calls
 
@@ -34,11 +35,11 @@ async def quiet_session(store, watcher):
 async def test_a_watcher_is_woken_by_another_nodes_commit_and_deletion(store, other):
     session, calls = await quiet_session(store, other)
     await store.append(session, entry(2))
-    await until(lambda: "log" in calls)
+    await eventually(lambda: "log" in calls)
     assert await other.head(session) == head(2)
     calls.clear()
     await store.delete(session)
-    await until(lambda: "log" in calls)
+    await eventually(lambda: "log" in calls)
 
 
 async def test_a_node_is_not_woken_by_its_own_commit(store, other):
@@ -46,7 +47,7 @@ async def test_a_node_is_not_woken_by_its_own_commit(store, other):
     await watched(other, session)
     await store.append(session, entry(2))
     await other.set_presence(session, ["ada"])
-    await until(lambda: calls)
+    await eventually(lambda: calls)
     assert calls == ["presence"]
 
 
@@ -55,7 +56,7 @@ async def test_watching_can_stop_and_start_again(store, other):
     other.unwatch(session)
     calls = await watched(other, session)
     await store.append(session, entry(2))
-    await until(lambda: calls)
+    await eventually(lambda: calls)
     assert old_calls == []
 
 
@@ -65,7 +66,7 @@ async def test_every_node_hears_of_a_tenants_new_session(store, other):
     await other.watch_tenant(session.tenant, lambda: heard.add("other"))
     await other.watch_tenant("stranger", lambda: heard.add("stranger"))
     await started(store, 1, session)
-    await until(lambda: len(heard) >= 2)
+    await eventually(lambda: len(heard) >= 2)
     assert heard == {"own", "other"}
     assert [found.id for found in (await other.sessions(session.tenant)).sessions] == [session.id]
 
@@ -73,7 +74,7 @@ async def test_every_node_hears_of_a_tenants_new_session(store, other):
 async def test_seats_are_seen_from_other_nodes_until_they_leave(store, other):
     session, calls = await quiet_session(store, other)
     await store.set_presence(session, ["gm", "ada"])
-    await until(lambda: "presence" in calls)
+    await eventually(lambda: "presence" in calls)
     assert list((await other.presence(session)).values()) == [{"gm", "ada"}]
     assert await store.presence(session) == {}
     await store.set_presence(session, [])
@@ -100,11 +101,11 @@ async def test_the_seats_of_a_killed_node_expire_with_a_wake_up_call(backend):
         node = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
         try:
             await node.stdout.readline()
-            await until(lambda: calls)
+            await eventually(lambda: calls)
             assert list((await store.presence(session)).values()) == [{"ada"}]
         finally:
             calls.clear()
             node.kill()
             await node.wait()
-        await until(lambda: "presence" in calls)
+        await eventually(lambda: "presence" in calls)
         assert await store.presence(session) == {}

@@ -14,8 +14,9 @@ from structlog.testing import capture_logs
 from estoc_server.stores.interface import APPENDED
 from estoc_server.stores.opening import open_store
 from estoc_server.stores.sqlite import database
-from tests.server.stores.logs import entry, eventually, head, new_key, refused, started
+from tests.server.stores.logs import entry, head, new_key, refused, started
 from tests.support.redis import binary
+from tests.support.waiting import once_granted
 
 SERVING = """
 import asyncio, sys
@@ -123,7 +124,7 @@ async def test_a_private_redis_that_is_killed_is_started_again(data, monkeypatch
     async with open_store(data_dir=data) as store:
         session = await started(store, 3)
         os.kill(redis_pid(data, monkeypatch), signal.SIGKILL)
-        assert await eventually(lambda: store.append(session, entry(4))) == APPENDED
+        assert await once_granted(lambda: store.append(session, entry(4))) == APPENDED
     assert starts(data) == 2
 
 

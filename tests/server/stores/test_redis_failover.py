@@ -8,8 +8,9 @@ from estoc_server.stores.interface import APPENDED, HeadMoved
 from estoc_server.stores.opening import open_store
 from estoc_server.stores.redis import router
 from estoc_server.stores.redis.keys import keys_of
-from tests.server.stores.logs import entry, eventually, head, line, refused, started, until, watched
+from tests.server.stores.logs import entry, head, line, refused, started, watched
 from tests.support.redis import Cluster, Replicated
+from tests.support.waiting import eventually, once_granted
 
 
 @pytest.fixture
@@ -49,15 +50,15 @@ async def test_only_commits_that_waited_for_a_replica_survive_a_failover(replica
         await asyncio.to_thread(replicated.fail_over)
         calls.clear()
         old.kill()
-        await until(lambda: "log" in calls)
-        assert await eventually(lambda: hasty.append(session, entry(4))) == HeadMoved(head(2))
+        await eventually(lambda: "log" in calls)
+        assert await once_granted(lambda: hasty.append(session, entry(4))) == HeadMoved(head(2))
 
         replicated.mend_replication()
         old.start()
         old.call("REPLICAOF", "127.0.0.1", replicated.primary.port)
-        await eventually(careful.ping)
-        assert not await eventually(lambda: careful.confirm(session, head(3)))
-        assert await eventually(lambda: careful.confirm(session, head(2)))
+        await once_granted(careful.ping)
+        assert not await once_granted(lambda: careful.confirm(session, head(3)))
+        assert await once_granted(lambda: careful.confirm(session, head(2)))
         assert await careful.append(session, entry(3, "b")) == APPENDED
 
 
@@ -72,7 +73,7 @@ async def test_another_nodes_commit_is_not_confirmed_by_a_replica_that_lags(repl
         with refused("outcome_unknown", "replicas"):
             await careful.confirm(session, head(3))
         replica.resume()
-        assert await eventually(lambda: careful.confirm(session, head(3)))
+        assert await once_granted(lambda: careful.confirm(session, head(3)))
 
 
 async def test_a_dead_sentinel_is_passed_over_and_a_wrong_name_is_told(tmp_path):
@@ -99,10 +100,10 @@ async def test_commits_and_wake_up_calls_follow_a_slot_that_moves(cluster):
             asyncio.run_coroutine_threadsafe(append_midway(), loop).result()
 
         await asyncio.to_thread(cluster.move_slot, keys_of(session).slot, midway)
-        await until(lambda: "log" in calls)
+        await eventually(lambda: "log" in calls)
         calls.clear()
         assert await store.append(session, entry(4)) == APPENDED
-        await until(lambda: "log" in calls)
+        await eventually(lambda: "log" in calls)
         assert await other.read(session) == [line(seq) for seq in range(1, 5)]
 
 
@@ -132,9 +133,9 @@ async def test_a_cluster_with_replica_waits_keeps_what_it_acknowledged_through_a
                 patch.setattr(router, "REPLICA_WAIT_MS", 100)
                 with refused("outcome_unknown", "replicas"):
                     await store.append(session, entry(4))
-            assert await eventually(lambda: store.head(session)) == head(3)
+            assert await once_granted(lambda: store.head(session)) == head(3)
 
             calls.clear()
-            assert await eventually(lambda: store.append(session, entry(4, "b"))) == APPENDED
-            await until(lambda: "log" in calls)
-            assert await eventually(lambda: other.read(session, after=3)) == [line(4, "b")]
+            assert await once_granted(lambda: store.append(session, entry(4, "b"))) == APPENDED
+            await eventually(lambda: "log" in calls)
+            assert await once_granted(lambda: other.read(session, after=3)) == [line(4, "b")]

@@ -9,19 +9,9 @@ from estoc_server.stores.interface import APPENDED, KeyUsed, Snapshot
 from estoc_server.stores.opening import open_store
 from estoc_server.stores.redis import link
 from estoc_server.stores.redis.keys import POSITION, index_of, keys_of, pending_of
-from tests.server.stores.logs import (
-    SEED,
-    entry,
-    eventually,
-    head,
-    line,
-    new_key,
-    refused,
-    started,
-    until,
-    watched,
-)
+from tests.server.stores.logs import SEED, entry, head, line, new_key, refused, started, watched
 from tests.support.redis import Standalone
+from tests.support.waiting import eventually, once_granted
 
 
 @pytest.fixture
@@ -42,11 +32,11 @@ async def test_play_goes_on_after_redis_is_killed_and_started_again(redis, store
     redis.start()
     assert await store.append(session, entry(4)) == APPENDED
     assert await store.read(session) == [line(seq) for seq in range(1, 5)]
-    await until(lambda: "log" in calls)
+    await eventually(lambda: "log" in calls)
     async with open_store(redis.url) as other:
         seen = await watched(other, session)
         if not await other.presence(session):
-            await until(lambda: seen)
+            await eventually(lambda: seen)
         assert list((await other.presence(session)).values()) == [{"ada"}]
 
 
@@ -59,7 +49,7 @@ async def test_a_lazy_store_opens_before_its_redis(redis):
         calls = await watched(store, new_key())
         redis.start()
         await store.ping()
-        await until(lambda: "log" in calls)
+        await eventually(lambda: "log" in calls)
 
 
 async def test_an_append_with_no_answer_is_unknown_and_lands_once(redis, store, monkeypatch):
@@ -71,8 +61,8 @@ async def test_an_append_with_no_answer_is_unknown_and_lands_once(redis, store, 
         await store.append(session, entry(3))
     monkeypatch.undo()
     redis.resume()
-    await until(lambda: "log" in calls)
-    assert await eventually(lambda: store.append(session, entry(3))) in (KeyUsed(3), APPENDED)
+    await eventually(lambda: "log" in calls)
+    assert await once_granted(lambda: store.append(session, entry(3))) in (KeyUsed(3), APPENDED)
     assert await store.read(session, 2) == [line(3)]
 
 
@@ -101,10 +91,10 @@ async def test_a_demoted_primary_refuses_commits_and_is_dialled_again(redis, sto
     calls = await watched(store, session)
     with Standalone(tmp_path / "primary") as primary:
         redis.call("REPLICAOF", "127.0.0.1", primary.port)
-        await until(lambda: redis.info("replication")["master_link_status"] == "up")
+        await eventually(lambda: redis.info("replication")["master_link_status"] == "up")
         with refused("unavailable", "read-only"):
             await store.append(session, entry(2))
-        await until(lambda: "log" in calls)
+        await eventually(lambda: "log" in calls)
 
 
 async def test_a_redis_that_is_loading_refuses_commits(tmp_path):
@@ -146,7 +136,7 @@ async def test_watching_takes_no_more_connections_and_own_commits_publish_nothin
     assert int(redis.info("clients")["connected_clients"]) == 3 + 1  # The last one is this question's.
     for session in sessions:
         store.unwatch(session)
-    await until(lambda: redis.call("PUBSUB", "SHARDCHANNELS") == [])
+    await eventually(lambda: redis.call("PUBSUB", "SHARDCHANNELS") == [])
 
 
 async def test_a_node_whose_lease_lapsed_writes_its_seats_again(redis, store):
@@ -155,7 +145,7 @@ async def test_a_node_whose_lease_lapsed_writes_its_seats_again(redis, store):
         await stalled.set_presence(session, ["ada"])
         calls = await watched(store, session)
         time.sleep(0.6)
-        await until(lambda: calls)
+        await eventually(lambda: calls)
         while not (seen := await store.presence(session)):
             await asyncio.sleep(0.02)
         assert list(seen.values()) == [{"ada"}]

@@ -8,8 +8,9 @@ import pytest
 from estoc_server.stores.interface import Snapshot
 from estoc_server.stores.opening import open_store
 from estoc_server.stores.redis.url import Login, parse_url
-from tests.server.stores.logs import entry, head, new_key, refused, started, until, watched
+from tests.server.stores.logs import entry, head, new_key, refused, started, watched
 from tests.support.redis import ACL_RULES, Standalone
+from tests.support.waiting import eventually
 
 
 @pytest.mark.parametrize(
@@ -75,7 +76,7 @@ async def test_the_documented_acl_is_enough_over_tls(secured):
         await store.append(session, entry(2))
         await store.set_presence(session, ["gm"])
         await store.save_snapshot(session, Snapshot(2, "h2", b"state"))
-        await until(lambda: {"log", "presence"} <= set(calls))
+        await eventually(lambda: {"log", "presence"} <= set(calls))
         assert await other.presence(session)
         assert await other.snapshot(session)
         assert (await other.sessions(session.tenant)).sessions[0].head == head(2)

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.server.peers import Party, eventually, prompt_of, start_duel, until_prompt
+from tests.server.peers import Party, prompt_of, start_duel, until_prompt
 from tests.support.redis import Replicated, Standalone
 from tests.support.server import ServerProcess, get
+from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.redis
 

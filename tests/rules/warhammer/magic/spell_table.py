@@ -9,7 +9,7 @@ from estoc_rules.table.data import own_labels
 from estoc_rules.warhammer.magic.spellbook import source_spells
 from estoc_rules.warhammer.names import PACKAGE
 
-PAGE = Path(__file__).parents[3] / "docs/rules/warhammer-spells.md"
+PAGE = Path(__file__).parents[4] / "docs/rules/warhammer-spells.md"
 START, END = "<!-- Written by `make spell-table`. -->\n", "<!-- End of the written part. -->\n"
 HEADINGS = ("Spell", "Level", "PM", "TI", "N", "Aim", "Lasts", "Effects")
 FRENCH, ENGLISH = own_labels(PACKAGE)

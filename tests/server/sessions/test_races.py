@@ -9,7 +9,8 @@ from estoc_server.sessions import stored
 from estoc_server.sessions.replica import Replica
 from estoc_server.stores.redis.keys import POSITION
 from estoc_server.stores.sqlite.store import SqliteStore
-from tests.server.peers import Party, eventually
+from tests.server.peers import Party
+from tests.support.waiting import eventually
 
 NOTE = {"type": "note", "text": "x"}
 

@@ -9,7 +9,8 @@ from websockets.exceptions import InvalidStatus
 from estoc_server.gateway.connection import Connection
 from estoc_server.offload.pool import SideProcesses
 from estoc_server.sessions.live import LiveSession
-from tests.server.peers import Party, eventually, metric, start_duel
+from tests.server.peers import Party, metric, start_duel
+from tests.support.waiting import eventually
 
 NOTE = {"type": "note", "text": "x"}
 

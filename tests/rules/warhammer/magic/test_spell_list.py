@@ -2,7 +2,7 @@ from collections import Counter
 from pathlib import Path
 
 from estoc_rules.warhammer.magic.spellbook import source_spells
-from tests.rules.warhammer.spell_table import PAGE, page
+from tests.rules.warhammer.magic.spell_table import PAGE, page
 
 
 def test_each_college_has_the_sources_spells():

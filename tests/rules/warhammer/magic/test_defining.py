@@ -6,7 +6,7 @@ from estoc_rules.table.engine import apply
 from estoc_server.rosters.reading import read_roster
 from tests.rules.warhammer.arena import BODY, cast, duel
 
-EXAMPLE = Path(__file__).parents[3] / "examples/spells/warhammer.yaml"
+EXAMPLE = Path(__file__).parents[4] / "examples/spells/warhammer.yaml"
 SPARK = {"name": "Étincelle", "college": "flamboyant", "level": 2, "pm": 19, "range": 10}
 SPARK |= {"effects": [{"effect": "damage", "dice": "1d4+L"}]}
 IMMOLATION = {
