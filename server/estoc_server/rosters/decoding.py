@@ -4,7 +4,7 @@ import codecs
 import re
 
 from estoc_protocol.errors import Refusal
-from estoc_server.history.files import wide_encoding
+from estoc_server.wide_text import wide_encoding
 
 # The bytes of French letters in Excel's "MS-DOS" and "Macintosh" files. In Windows-1252 they are rare signs.
 _NOT_WINDOWS = re.compile(rb"[\x81-\x84\x86-\x8b\x8d-\x90\x98\x9a\x9b\x9d\x9e]")
