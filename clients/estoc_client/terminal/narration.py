@@ -18,13 +18,13 @@ _STYLES: dict[LineKind, str] = {
 _INDENT = "    "
 
 
-def render(line: Line, *, sums: bool = True) -> Text:
+def render(line: Line) -> Text:
     """The sentence and its dice, then each sum on a row of its own."""
     # A note's later rows are indented, so that they cannot pass for the table's own lines.
     sentence = f"\n{_INDENT}".join(printable(line.text).splitlines())
     text = Text().append(sentence, _STYLES[line.kind])
     if line.dice:
         text.append(f"  [{dice_text(line.dice)}]", "dim")
-    for shown in line.sums if sums else ():
+    for shown in line.sums:
         text.append(f"\n{_INDENT}{one_line(sum_text(shown))}", "dim")
     return text

@@ -1,7 +1,6 @@
 """`estoc serve`: runs the server."""
 
 from dataclasses import fields
-from importlib import import_module
 from typing import Any
 
 import click
@@ -59,7 +58,9 @@ def command(workers: int, demo: bool, link: bool, log_level: str, log_format: st
 
     async def greet(server: Server) -> None:
         if demo:
-            await import_module("estoc_cli.demo").show_on(server.url, server.admin_token)
+            from estoc_cli.demo import show_on
+
+            await show_on(server.url, server.admin_token)
         if link:
             click.echo("Estoc is running. This link creates and runs sessions, so keep it to yourself:")
             click.echo(server.link(server.admin_token))

@@ -36,9 +36,9 @@ async def show(ruleset: str, seed: int | None, out: Path | None, lang: Lang) -> 
         return await performance.run(server.url, server.admin_token, out)
 
 
-async def show_on(url: str, admin_token: str, ruleset: str | None = None) -> None:
+async def show_on(url: str, admin_token: str) -> None:
     """Play on a server that stays up, and print a link to look back at the fight."""
-    performance = _Show(ruleset or DEFAULT_RULESET, None, "en")
+    performance = _Show(DEFAULT_RULESET, None, "en")
     await performance.run(url, admin_token, None, leave_link=True)
 
 

@@ -17,7 +17,7 @@ from estoc_client import BlockingClient
 from tests.clients.python.tables import HERO, ORC
 
 PLAY = [sys.executable, "-m", "estoc_cli", "play"]
-UP, DOWN, ENTER, ESCAPE = "\x1b[A", "\x1b[B", "\r", "\x1b"
+DOWN, ENTER, ESCAPE = "\x1b[B", "\r", "\x1b"
 STYLES_AND_MOVES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
