@@ -58,11 +58,8 @@ ABUSES = {
     "bad frames": flood({"type": "no such request"}),
     "huge frames": flood(command("note", text=[[0]] * 700_000)),
     "commands": flood(command("roll", expression="1d20")),
-    "costly commands": flood(
-        command("add", entries=[{"stock": "orque", "count": 200}]),
-        command("undo"),
-        command("roll", expression="1000d100"),
-    ),
+    "huge rolls": flood(command("roll", expression="1000d100")),
+    "huge rosters": flood(command("add", entries=[{"stock": "orque", "count": 200}]), command("undo")),
     "costly readings": flood(*({"type": kind} for kind in ("ask_audit", "export", "read_history", "join"))),
     "never reading": flood({"type": "seek"}, reading=False),
     "reconnecting": rejoin,
