@@ -47,16 +47,19 @@ def last_live_views(monkeypatch):
 def test_a_seeded_fight_ends_audits_replays_and_repeats(ruleset, tmp_path, last_live_views):
     log, twin = tmp_path / "fight.jsonl", tmp_path / "twin.jsonl"
     demo = ("demo", "--ruleset", ruleset, "--seed", 7, "--out")
-    with started(*demo, twin, "--lang", "fr", PYTHONHASHSEED="1") as french:
+    with started(*demo, twin, PYTHONHASHSEED="1") as again:
         result = run(*demo, log)
-        assert "Le combat commence." in french.communicate()[0]
-    assert (result.exit_code, french.returncode) == (0, 0)
+        again.communicate()
+    assert (result.exit_code, again.returncode) == (0, 0)
     assert "The fight is over" in result.stdout
     assert run("audit", log).exit_code == 0
     assert [msgspec.json.decode(run("replay", log, "--json").stdout, type=View)] == last_live_views
-    # The title and the players' names are in the demo's language.
-    fight = next(n for n, events in enumerate(events_of(log)) if events[0]["type"] == "added")
-    assert events_of(log)[fight:] == events_of(twin)[fight:]
+    assert events_of(log) == events_of(twin)
+
+
+def test_it_tells_the_fight_in_french():
+    result = run("demo", "--seed", 7, "--lang", "fr")
+    assert (result.exit_code, "Le combat commence." in result.stdout) == (0, True)
 
 
 def test_a_ruleset_from_another_package_plays(tmp_path):
