@@ -104,6 +104,13 @@ def _insiders(before: Game, after: Game) -> set[str]:
             for combatant in game.combatants.values():
                 if private or combatant.visibility != "open":
                     seats.add(combatant.owner or "")
+        if game.fight is not None and not private:
+            # A declaration that names one who is hidden or gone is kept from all but its maker.
+            for who, intent in game.fight.declared.items():
+                for other in intent.mentions():
+                    named = game.combatants.get(other or who)
+                    if named is None or named.visibility == "hidden":
+                        seats.update(("", game.combatants[who].owner or ""))
     return seats
 
 

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from estoc_protocol.views import patched
 from tests.rules.table.scenes import Scene, in_every_game
 
 OUTSIDERS = ("ann", "watcher")
@@ -167,3 +168,19 @@ def test_a_players_hidden_combatant_is_never_numbered_after_the_gms():
     scene.do("rename", "ann", who="a", name="Gobelin")
     scene.do("hand_over", who=scene.game.roster[-1], owner="bob")
     assert (scene["a"].name, scene.view("bob").combatants[-1].name) == ("Gobelin", "Gobelin")
+
+
+@pytest.mark.parametrize(
+    "vanishing", [{"type": "set_visibility", "visibility": "hidden"}, {"type": "remove"}]
+)
+def test_a_player_keeps_sight_of_their_declaration_when_its_target_vanishes(vanishing):
+    scene = Scene("warhammer")
+    scene.do("start_fight")
+    scene.send(scene.kit.attack | {"who": "b", "target": "c"}, "bob")
+    scene.declare_waits()
+    before = {seat: scene.view(seat) for seat in ("gm", "ann", "bob")}
+    scene.send(vanishing | {"who": "c"})
+    for seat, view in before.items():
+        shown = patched(view, scene.change().news(scene.sight(seat).viewer, "en").view)
+        assert shown == scene.view(seat)
+        assert any(declaration.who == "b" for declaration in shown.declarations) == (seat != "ann")
