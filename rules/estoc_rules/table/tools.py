@@ -148,6 +148,7 @@ def _effects(rules: Ruleset, menu: Menu) -> Iterator[Action]:
         menu.field("states", "choices", options=menu.options(rules.states), min=0, optional=True),
         menu.text("damage", optional=True),
         menu.integer("rounds", 1, _NUMBER_MAX, optional=True),
+        menu.flag("lasting"),
         menu.field("ends", "choice", options=ends, optional=True),
         menu.combatant("anchor", optional=True),
     )

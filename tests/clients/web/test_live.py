@@ -167,7 +167,7 @@ def test_the_gm_s_screen(gm, visit):
     expect(lost).to_have_count(3)
     gm.click("Undo")
     expect(lost).to_have_count(0)
-    gm.use_on(hero, "Add an effect", {"Name": "Blessed", "Rounds": 3})
+    gm.use_on(hero, "Add an effect", {"Name": "Blessed", "Rounds": 3, "Outlasts the fight": True})
     expect(gm.card(hero).locator(".effect")).to_contain_text(re.compile("Blessed.*3 rounds"))
 
     gm.use("Note", {"Text": "The butler did it.", "Secret": True})
