@@ -10,6 +10,7 @@ from rich.text import Text
 from estoc_cli.language import lang_option
 from estoc_cli.log_files import LOG_FILE, lines_with_progress, tell_caveats
 from estoc_client.terminal.narration import render
+from estoc_protocol.text import printable
 from estoc_protocol.views import Lang
 from estoc_server.history.files import read_lines
 from estoc_server.history.replay import Narrator, Replay, passages, replay_lines
@@ -55,6 +56,7 @@ def command(
         from estoc_cli.offline import write_replay  # It loads the web table, which the rest can do without.
 
         write_replay(file, html, viewer or "spectator", lang)
+        click.echo(printable(f"Wrote {html}."))
     elif viewer is not None:
         raise click.UsageError("--as goes with --html.")
     elif as_json:

@@ -162,7 +162,7 @@ def write_page(table, folder, *options):
 
 def test_the_offline_page_replays_as_a_spectator_sees_it(visit, fought, tmp_path):
     page, done = write_page(fought, tmp_path)
-    assert done.returncode == 0, done.stderr
+    assert (done.returncode, done.stdout) == (0, f"Wrote {page}.\n"), done.stderr
     assert "Zorglub" not in page.read_text() and "An old secret." in page.read_text()
 
     reader = visit(f"{page.as_uri()}#at=20", offline=True)

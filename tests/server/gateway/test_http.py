@@ -63,5 +63,5 @@ async def test_another_subprotocol_is_told_the_one_spoken(party):
 
 
 async def test_a_port_in_use_is_named(party, serve):
-    with pytest.raises(Refusal, match=f"cannot listen on 127.0.0.1 port {party.server.port}"):
+    with pytest.raises(Refusal, match=f"cannot listen on 127.0.0.1 port {party.server.port}.*--port"):
         await serve(port=party.server.port)
