@@ -9,13 +9,11 @@ from typing import Protocol, TypeVar
 
 from estoc_client.channel import SILENCE_SECONDS, Channel, Dropped, new_id
 from estoc_protocol import wire
-from estoc_protocol.errors import Refusal
+from estoc_protocol.errors import PASSING, Refusal
 from estoc_protocol.views import Lang
 
 A = TypeVar("A", bound=wire.Message)
 
-PASSING = ("unavailable", "outcome_unknown", "rate_limited")
-"""The refusals that mean "try again"."""
 DELAY_SECONDS_MIN = 0.05
 DELAY_SECONDS_MAX = 3.0
 

@@ -10,12 +10,12 @@ from weakref import WeakSet
 from msgspec.structs import replace
 
 from estoc_client.channel import Dropped, new_id, refusal_of
-from estoc_client.connection import PASSING, Connection, delays
+from estoc_client.connection import Connection, delays
 from estoc_client.notices import Ended, Feed, LostTail, News, Notice, Offline
 from estoc_client.session import Command, Session
 from estoc_protocol import wire
 from estoc_protocol.actions import Action
-from estoc_protocol.errors import Refusal
+from estoc_protocol.errors import PASSING, Refusal
 from estoc_protocol.views import Role, View, patched
 
 RECEIPTS_MAX = 1000

@@ -29,6 +29,9 @@ Code = Literal[
     "internal",
 ]
 
+PASSING = ("unavailable", "outcome_unknown", "rate_limited")
+"""The refusals that mean "try again"."""
+
 _VALIDATION = re.compile(r"(?P<cause>.*?)(?: - at `\$\.?(?P<path>.*)`)?", re.DOTALL)
 _NAMED_FIELD = re.compile(r"(?:unknown|missing required) field `(.*)`")
 # The library's complaints that would puzzle a reader, by a part of their text.

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "’": "'"})
@@ -24,3 +25,9 @@ def folded(text: str) -> str:
     """The text without case, accents or stray spaces, to match what people type."""
     letters = unicodedata.normalize("NFKD", text.casefold().translate(_LIGATURES))
     return " ".join("".join(c for c in letters if not unicodedata.combining(c)).split())
+
+
+@lru_cache(maxsize=4096)
+def slug(text: str) -> str:
+    """Its letters and digits alone, to match a name however it was typed: `Flèche d'or` gives `flechedor`."""
+    return re.sub(r"[\W_]+", "", folded(text))

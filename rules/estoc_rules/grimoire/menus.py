@@ -55,10 +55,10 @@ def usual_target(game: Game, actor: Combatant) -> Combatant | None:
 
 
 def _pick(actor: Combatant, targets: list[Combatant]) -> Combatant:
-    """The nearest on a map. Without one, each name picks its own, so that a side does not gang up."""
+    """The nearest on a map. Without one, each picks by its id, so that a side does not gang up."""
     if actor.position:
         return min(targets, key=lambda target: distance(actor, target) or 0)
-    return targets[sum(actor.name.encode()) % len(targets)]
+    return targets[sum(actor.id.encode()) % len(targets)]
 
 
 def _attack(menu: Menu, actor: Combatant, routine: Routine, targets: list[Combatant], zeal: int) -> Action:

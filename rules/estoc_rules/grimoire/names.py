@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from estoc_protocol.text import folded
+from estoc_protocol.text import folded, slug
 from estoc_rules.grimoire.book import BASE, PACKAGE, POWERS, SOURCE
 from estoc_rules.table.data import own_labels
 
@@ -23,11 +23,11 @@ class Glossary:
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
-        labels = {_plain(words[key]): key for words in own_labels(PACKAGE) for key in self.keys}
-        return labels | {_plain(key): key for key in self.keys}
+        labels = {slug(words[key]): key for words in own_labels(PACKAGE) for key in self.keys}
+        return labels | {slug(key): key for key in self.keys}
 
     def key(self, text: str | None) -> str | None:
-        return self._spellings.get(_plain(text)) if text else None
+        return self._spellings.get(slug(text)) if text else None
 
     def unknown(self, text: str) -> str:
         return f"{text!r} is not one of: {', '.join(self.keys)}"

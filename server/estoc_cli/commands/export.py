@@ -85,7 +85,7 @@ def _renderer(form: Form, lang: Lang) -> Callable[[bytes], bytes]:
 def _viewer(session: Session, seat_id: str) -> Viewer:
     if seat := session.seat(seat_id):
         return Viewer(seat.id, seat.role)
-    if seat_id == "spectator":
-        return SPECTATOR
+    if seat_id in ("gm", "spectator"):
+        return GM if seat_id == "gm" else SPECTATOR
     seats = ", ".join([*(seat.id for seat in session.seats), "spectator"])
     raise Refusal("not_found", f"there is no seat {seat_id!r}: the choices are {seats}")

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from msgspec import inspect
 
+from estoc_protocol.text import slug
 from estoc_protocol.views import Lang
 from estoc_rules.table.entries import Entry
 from estoc_rules.table.records import Number
 from estoc_rules.table.ruleset import Ruleset
-from estoc_server.rosters.vocabulary import Vocabulary, hint, index_of, slug
+from estoc_server.rosters.vocabulary import Vocabulary, hint, index_of
 
 GROUPS = ("sheet", "gauges")
 _FIRST = ("name", "stock", "count", "side", "owner")

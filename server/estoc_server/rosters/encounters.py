@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import inspect
 
-from estoc_protocol.text import folded
+from estoc_protocol.text import folded, slug
 from estoc_rules.table.entries import DEFINE
 from estoc_rules.table.registry import engine_for
 from estoc_server.rosters.columns import GROUPS, Column, struct_info
@@ -13,7 +13,7 @@ from estoc_server.rosters.documents import Pairs
 from estoc_server.rosters.draft import Draft
 from estoc_server.rosters.notation import variants
 from estoc_server.rosters.roster import Place, shown
-from estoc_server.rosters.vocabulary import hint, slug
+from estoc_server.rosters.vocabulary import hint
 
 
 def ruleset_in(document: Any) -> str | None:

@@ -7,11 +7,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from estoc_protocol.errors import Refusal
+from estoc_protocol.text import slug
 from estoc_server.cells import unguarded
 from estoc_server.rosters.columns import Column, Columns
 from estoc_server.rosters.draft import Draft
 from estoc_server.rosters.roster import shown
-from estoc_server.rosters.vocabulary import slug
 
 TITLE_ROWS_MAX = 30
 ROWS_MAX = 2000

@@ -9,12 +9,13 @@ from msgspec import inspect
 
 from estoc_protocol.errors import Fault
 from estoc_protocol.log import INTEGER_MAX
+from estoc_protocol.text import slug
 from estoc_rules.table.effects import ROLL
 from estoc_rules.table.entries import FOES, HEROES
 from estoc_server.rosters import notation
 from estoc_server.rosters.documents import Pairs
 from estoc_server.rosters.roster import shown
-from estoc_server.rosters.vocabulary import Vocabulary, hint, slug
+from estoc_server.rosters.vocabulary import Vocabulary, hint
 
 # "1,000" and "1.000" are left out: each is a thousand in one language and one in the other.
 _WHOLE = re.compile(r"([+-]?(?:\d{1,16}|\d{1,3}(?:[ ']\d{3}){1,4}))(?:[.,]00?)? ?%?", re.ASCII)

@@ -1,11 +1,9 @@
 """Finds the key behind what people type: the key itself, or its label in either language."""
 
-import re
 from collections.abc import Iterable
 from difflib import get_close_matches
-from functools import lru_cache
 
-from estoc_protocol.text import folded
+from estoc_protocol.text import slug
 from estoc_protocol.views import Lang
 from estoc_rules.table.ruleset import Ruleset
 
@@ -30,11 +28,6 @@ _SYNONYMS = {
     "veiled": ("voilé",),
     "current": ("actuels", "actuelle", "actuelles"),
 }
-
-
-@lru_cache(maxsize=4096)
-def slug(text: str) -> str:
-    return re.sub(r"[\W_]+", "", folded(text))
 
 
 class Vocabulary:

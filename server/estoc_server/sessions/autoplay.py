@@ -9,7 +9,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from estoc_protocol.errors import Refusal
+from estoc_protocol.errors import PASSING, Refusal
 from estoc_rules.table import bots
 from estoc_rules.table.deadlines import Timeout, next_deadline
 from estoc_rules.table.engine import Engine, viewer_of
@@ -25,7 +25,6 @@ from estoc_server.sessions.orders import Answer, Order
 from estoc_server.sessions.shared import Shared
 
 RETRY_SECONDS = 1.0
-PASSING = ("unavailable", "outcome_unknown", "rate_limited")
 
 
 class Autoplay:

@@ -11,7 +11,7 @@ from time import monotonic, perf_counter, thread_time
 
 from msgspec import Struct
 
-from estoc_protocol.errors import Refusal
+from estoc_protocol.errors import PASSING, Refusal
 from estoc_protocol.log import canonical
 from estoc_rules.table.engine import Stamp
 from estoc_rules.table.feed import Change
@@ -20,7 +20,7 @@ from estoc_rules.table.state import Game
 from estoc_rules.table.undo import Rewind
 from estoc_server.journal import as_refusal
 from estoc_server.sessions.attendance import Attendance
-from estoc_server.sessions.autoplay import PASSING, RETRY_SECONDS, Autoplay
+from estoc_server.sessions.autoplay import RETRY_SECONDS, Autoplay
 from estoc_server.sessions.budget import Budget
 from estoc_server.sessions.catalog import summary_of
 from estoc_server.sessions.founding import SALT_BYTES, entry_of, now_ms

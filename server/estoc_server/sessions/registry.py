@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from time import monotonic
 
-from estoc_protocol.errors import Refusal
-from estoc_server.sessions.autoplay import PASSING, RETRY_SECONDS
+from estoc_protocol.errors import PASSING, Refusal
+from estoc_server.sessions.autoplay import RETRY_SECONDS
 from estoc_server.sessions.founding import now_ms
 from estoc_server.sessions.live import LiveSession
 from estoc_server.sessions.shared import Shared
