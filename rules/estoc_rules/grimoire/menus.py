@@ -33,7 +33,7 @@ def actions(game: Game, actor: Combatant, menu: Menu) -> Iterator[Action]:
         yield menu.action(TurnUndead, weight=int(hopeful or not all(knows(actor, foe) for foe in enemies)))
     for routine in own.routines:
         if targets := [foe for foe in enemies if range_band(actor, foe, routine) is not None]:
-            yield _attack(menu, actor, routine, targets, zeal)
+            yield _attack(game, menu, actor, routine, targets, zeal)
     for power in dict.fromkeys((*own.spells, *own.powers)):
         if means_for(actor, power):
             yield from _cast(menu, actor, power, friends, enemies, zeal)
@@ -51,17 +51,19 @@ def actions(game: Game, actor: Combatant, menu: Menu) -> Iterator[Action]:
 
 def usual_target(game: Game, actor: Combatant) -> Combatant | None:
     enemies = foes(game, actor)
-    return _pick(actor, enemies) if enemies else None
+    return _pick(game, actor, enemies) if enemies else None
 
 
-def _pick(actor: Combatant, targets: list[Combatant]) -> Combatant:
-    """The nearest on a map. Without one, each picks by its id, so that a side does not gang up."""
+def _pick(game: Game, actor: Combatant, targets: list[Combatant]) -> Combatant:
+    """The nearest on a map. Without one, each picks by its place, so that a side does not gang up."""
     if actor.position:
         return min(targets, key=lambda target: distance(actor, target) or 0)
-    return targets[sum(actor.id.encode()) % len(targets)]
+    return targets[[ally.id for ally in allies(game, actor)].index(actor.id) % len(targets)]
 
 
-def _attack(menu: Menu, actor: Combatant, routine: Routine, targets: list[Combatant], zeal: int) -> Action:
+def _attack(
+    game: Game, menu: Menu, actor: Combatant, routine: Routine, targets: list[Combatant], zeal: int
+) -> Action:
     arm = routine.arms[0]
     woundable = [
         foe
@@ -69,7 +71,7 @@ def _attack(menu: Menu, actor: Combatant, routine: Routine, targets: list[Combat
         if not foe.sheet.needs_magic or weapon_share(actor.sheet, arm, foe.sheet) or not knows(actor, foe)
     ]
     fields = [
-        menu.combatant("target", targets, default=_pick(actor, woundable or targets).id),
+        menu.combatant("target", targets, default=_pick(game, actor, woundable or targets).id),
         menu.flag("rear"),
     ]
     if routine.weapon.ranges:
