@@ -1,5 +1,6 @@
 """What each seat is told of a commit. Seats that may know the same share the work."""
 
+from collections.abc import Iterator
 from itertools import compress
 from typing import Any
 
@@ -11,7 +12,7 @@ from estoc_protocol.views import Lang, Line, ViewPatch
 from estoc_rules.table.entries import Added
 from estoc_rules.table.legal import Offers
 from estoc_rules.table.parts import Event
-from estoc_rules.table.patches import patch
+from estoc_rules.table.patches import patch, redeclares
 from estoc_rules.table.ruleset import Ruleset
 from estoc_rules.table.secrets import GM, SPECTATOR, Viewer, may_see
 from estoc_rules.table.state import Game, State
@@ -104,14 +105,18 @@ def _insiders(before: Game, after: Game) -> set[str]:
             for combatant in game.combatants.values():
                 if private or combatant.visibility != "open":
                     seats.add(combatant.owner or "")
-        if game.fight is not None and not private:
-            # A declaration that names one who is hidden or gone is kept from all but its maker.
-            for who, intent in game.fight.declared.items():
-                for other in intent.mentions():
-                    named = game.combatants.get(other or who)
-                    if named is None or named.visibility == "hidden":
-                        seats.update(("", game.combatants[who].owner or ""))
+    if redeclares(before, after):
+        seats.update(_secret_declarers(before), _secret_declarers(after))
     return seats
+
+
+def _secret_declarers(game: Game) -> Iterator[str]:
+    """A declaration that names one who is hidden or gone is kept from all but its maker."""
+    for who, intent in game.fight.declared.items() if game.fight else ():
+        for other in intent.mentions():
+            named = game.combatants.get(other or who)
+            if named is None or named.visibility == "hidden":
+                yield from ("", game.combatants[who].owner or "")
 
 
 class Menus:

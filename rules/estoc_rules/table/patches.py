@@ -36,6 +36,19 @@ def patch(new: Sight, before: State) -> ViewPatch | None:
     return ViewPatch(**parts) if parts else None
 
 
+def redeclares(was: Game, game: Game) -> bool:
+    """Whether declarations, once they are all in, may read otherwise to anyone."""
+    if was.fight is None or game.fight is None or was.roster != game.roster:
+        return True
+    if was.fight.declared is not game.fight.declared and was.fight.declared != game.fight.declared:
+        return True
+    if was.combatants is not game.combatants:
+        for who, now in game.combatants.items():
+            if now is not was.combatants[who] and _is_recast(now, was.combatants[who]):
+                return True
+    return False
+
+
 def _doubtful_in_fight(game: Game, was: Game) -> list[_Part]:
     fight, earlier = game.fight, was.fight
     if fight is None or earlier is None:
