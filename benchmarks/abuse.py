@@ -80,7 +80,7 @@ async def measure(node, abuser, names, seconds):
 
 @click.command(help=__doc__)
 @click.argument("abuses", nargs=-1, type=click.Choice(list(ABUSES)))
-@click.option("--seconds", default=4.5, show_default=True, help="For each abuse.")
+@click.option("--seconds", default=20.0, show_default=True, help="For each abuse.")
 def main(abuses, seconds):
     with ProcessPoolExecutor(1) as abuser, node_on_redis() as (node, _):
         # A real one would have a machine of its own: what counts is the work that it makes for the node.

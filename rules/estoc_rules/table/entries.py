@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from itertools import islice
 from typing import Annotated, Any, Generic
 
 from msgspec import Meta, ValidationError, convert, to_builtins
@@ -26,7 +27,7 @@ from estoc_rules.table.records import (
     tag_of,
 )
 from estoc_rules.table.rolls import Overridden
-from estoc_rules.table.roster import Appeared, Position, check_owner, distinct_name
+from estoc_rules.table.roster import Appeared, Position, check_owner, distinct_names
 from estoc_rules.table.secrets import sheet_audience
 from estoc_rules.table.sheets import listed, read_sheet, sheet_refusal, under
 from estoc_rules.table.state import BOT, Combatant, Game
@@ -75,10 +76,10 @@ def side_of(given: str | None, owner: str | None) -> str:
     return given or (FOES if owner in (None, BOT) else HEROES)
 
 
-def enter(play: Play, combatant: Combatant, given: Mapping[str, int] | None = None) -> str:
+def enter(play: Play, combatant: Combatant, given: Mapping[str, int] | None = None, name: str = "") -> str:
     """Add a combatant with its gauges full and a name of its own. Returns its id, made up if it has none."""
     given = given or {}
-    name = distinct_name(play.game, combatant, combatant.name)
+    name = name or next(distinct_names(play.game, combatant, combatant.name))
     combatant = replace(
         combatant,
         id=combatant.id or play.new_id("c"),
@@ -151,8 +152,8 @@ class Add(Command, frozen=True, tag="add"):
             raise sheet_refusal(faults, admissible)
         for entry, (combatant, admitted) in zip(entries, read, strict=True):
             assert combatant is not None
-            for _ in range(entry.count):
-                who = enter(play, combatant, entry.gauges)
+            for name in islice(distinct_names(play.game, combatant, combatant.name), entry.count):
+                who = enter(play, combatant, entry.gauges, name)
                 if admitted:
                     play.emit(Overridden("illegal_sheet", who, listed(admitted)))
                 for condition in entry.effects:

@@ -16,6 +16,9 @@ from estoc_rules.table.state import BOT, Choice, Combatant, Prompt, Session, Sta
 from estoc_rules.table.turns import fight_of
 from estoc_rules.table.view import Sight, voice_of
 
+OFFERED_MAX = 24
+"""Past this many combatants, a seat is offered the next ones' actions as the first ones declare."""
+
 _CONFIRM = tag_of(Confirm)
 
 
@@ -47,16 +50,18 @@ class Offers:
         if not self._actors:
             return _outside_turns(Sight(self._rules, self._state, viewer, self._lang))
         actions: list[Action] = []
-        own = []
+        own: list[str] = []
+        others: list[str] = []
         for who in self._actors:
             actor = combatants[who]
             if commands(viewer, actor):
-                offers = self._by_actor.get(who) or self._for(actor)
-                if _is_awaited(session, viewer, actor.owner):
-                    own.append(who)
-                    actions += offers
-                else:
-                    actions += [replace(action, awaited=False) for action in offers]
+                (own if _is_awaited(session, viewer, actor.owner) else others).append(who)
+        for who in own[:OFFERED_MAX]:
+            actions += self._by_actor.get(who) or self._for(combatants[who])
+        for who in others[:OFFERED_MAX]:
+            actions += [
+                replace(a, awaited=False) for a in self._by_actor.get(who) or self._for(combatants[who])
+            ]
         return (self._confirm_all(own), *actions) if len(own) > 1 else tuple(actions)
 
     def _confirm_all(self, members: list[str]) -> Action:

@@ -1,5 +1,6 @@
 """Changes to who is at the fight: leaving, names, owners, secrecy and positions."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, count
 from typing import Annotated, Any
@@ -115,12 +116,12 @@ class Placed(Event, frozen=True, tag="placed"):
 _folded_name = lru_cache(maxsize=8192)(folded)
 
 
-def distinct_name(game: Game, named: Combatant, stem: str) -> str:
-    """The name, numbered if it is taken. It never counts someone hidden from one who can read it."""
+def distinct_names(game: Game, named: Combatant, stem: str) -> Iterator[str]:
+    """The free names, bare then numbered. None counts someone hidden from one who can read it."""
     reader = controller(named) if named.visibility == "hidden" else SPECTATOR
     taken = {_folded_name(c.name) for c in game.combatants.values() if c.id != named.id and sees(reader, c)}
     names = chain([stem], (f"{stem[:_STEM_MAX]} {n}" for n in count(2)))
-    return next(name for name in names if _folded_name(name) not in taken)
+    return (name for name in names if _folded_name(name) not in taken)
 
 
 def check_owner(play: Play, owner: str | None, path: str = "owner") -> None:
@@ -143,7 +144,7 @@ def remove(play: Play, who: str) -> None:
 
 
 def _rename(play: Play, named: Combatant, stem: str) -> None:
-    name = distinct_name(play.game, named, stem)
+    name = next(distinct_names(play.game, named, stem))
     if name != named.name:
         play.emit(Renamed(named.id, name, named.name, None if name == stem else stem))
 

@@ -7,7 +7,7 @@ an undo, a repeated id, another node's commit) goes on in a task, which keeps th
 import asyncio
 from collections import defaultdict
 from functools import partial
-from time import monotonic, perf_counter, thread_time
+from time import monotonic, perf_counter
 
 from msgspec import Struct
 
@@ -115,14 +115,15 @@ class LiveSession(Replica):
             raise self.ended or refusals.read_only(self.key)
         if order.wanted and not order.wanted(before):
             raise Refusal("stale", "the session has moved on")
+        self._budget.admit(order.command)
         salt = self._settings.random_bytes(SALT_BYTES).hex()
         stamp = Stamp(order.seat, order.id, now_ms(), salt, self.hash, order.via)
-        cpu = thread_time()
+        cpu = self._budget.clock()
         try:
             commit, after = self.engine.decide(before, order.command, stamp, self._vault, recalled)
             entry = entry_of(commit)
         finally:
-            self._budget.charge(thread_time() - cpu, order.command)
+            self._budget.charge(self._budget.clock() - cpu, order.command)
         seed = self._vault.made_between(before.session, after.session)
         rules = self.engine.rules
         summary = summary_of(rules.name, self._created_at, after.session) if after.session.closed else None
@@ -135,9 +136,9 @@ class LiveSession(Replica):
         self._metrics.commit_seconds.observe(perf_counter() - attempt.started)
         self.last_used = monotonic()
         self._budget.own_commits += 1
-        cpu = thread_time()
+        cpu = self._budget.clock()
         answered = self._advance(change, order)
-        self._budget.charge(thread_time() - cpu, order.command)
+        self._budget.charge(self._budget.clock() - cpu, order.command)
         if change.commit.seq % self.log.snapshot_commits == 0:
             self._tasks.start(self.log.save(Point(self.state, self.hash)))
         return None if answered else change

@@ -148,3 +148,17 @@ def test_a_hand_over_names_the_player_and_french_elides():
     assert scene.narration(lang="fr")[0] == "A attend que B ait agi."
     scene.do("delay", who="b", after="a")
     assert scene.narration(lang="fr")[0] == "B attend qu'A ait agi."
+
+
+def test_a_horde_is_offered_two_dozen_at_a_time_and_any_may_declare():
+    scene = Scene("warhammer")
+    scene.do("add_stock", stock="gobelin", count=40)
+    scene.do("start_fight")
+    mine = scene.actions()[0].command["members"]
+
+    def offered():
+        return list(dict.fromkeys(action.who for action in scene.actions() if action.who and action.awaited))
+
+    assert (len(mine), offered()) == (41, mine[:24])
+    scene.do("wait", who=mine[0], also=[mine[-1]])
+    assert offered() == mine[1:25]

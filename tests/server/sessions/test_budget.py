@@ -1,11 +1,12 @@
 import pytest
 
+from estoc_protocol.errors import Refusal
 from estoc_rules.table.asides import Note
-from estoc_rules.table.undo import Undo
+from estoc_rules.table.undo import Redo, Undo
 from estoc_server.metrics import Metrics
 from estoc_server.sessions import budget
 
-BULK, PLAY = Undo(), Note("x")
+BULK, PLAY = Redo(), Note("x")
 
 
 def rests(monkeypatch, costs, others_play=True, command=BULK):
@@ -21,9 +22,21 @@ def rests(monkeypatch, costs, others_play=True, command=BULK):
     return waited
 
 
-def test_costly_commands_get_their_share_once_the_credit_is_spent(monkeypatch):
-    # 20 ms over the free 3: five use up the credit of 100 ms, and each later one is a hundredth of its rest.
-    assert rests(monkeypatch, [0.023] * 8) == pytest.approx([0, 0, 0, 0, 0, 2, 2, 2])
+def test_large_additions_get_their_share_and_can_still_be_undone(monkeypatch):
+    metrics, now = Metrics(), [100.0]
+    monkeypatch.setattr(budget, "monotonic", lambda: now[0])
+    session = budget.Budget(metrics, percent=1)
+    # 20 ms over the free 3: the first uses up the credit, and the second is a hundredth of 2 s.
+    for _ in range(2):
+        session.admit(BULK)
+        metrics.commits += 1
+        session.charge(0.023, BULK)
+    now[0] += 1.5
+    with pytest.raises(Refusal, match="try again in 1 s"):
+        session.admit(BULK)
+    session.admit(Undo())
+    now[0] += 0.6
+    session.admit(BULK)
 
 
 def test_the_moves_of_a_large_fight_wait_a_fraction_of_a_second(monkeypatch):
@@ -32,7 +45,7 @@ def test_the_moves_of_a_large_fight_wait_a_fraction_of_a_second(monkeypatch):
 
 
 def test_ordinary_commands_never_wait_even_after_a_long_pause(monkeypatch):
-    assert not any(rests(monkeypatch, [0.001] * 500 + [3.0] + [0.001] * 500))
+    assert not any(rests(monkeypatch, [0.001] * 500 + [3.0] + [0.001] * 500, command=PLAY))
 
 
 def test_a_table_that_is_alone_has_the_whole_worker(monkeypatch):

@@ -29,8 +29,15 @@ export function optionsOf({ kind, among, options = [] }, view) {
         hint: out?.label ?? life.word ?? `${life.value}/${life.max}`,
       }));
   }
-  if (kind === "seat")
-    return [...view.table.seats.map(({ id, name }) => ({ value: id, label: name })), ...options];
+  if (kind === "seat") {
+    const taken = view.table.seats.map(({ id, name }) => ({ value: id, label: name }));
+    // One who has yet to open their link is known by the combatants that wait for them.
+    const invited = new Set(
+      view.combatants.flatMap(({ owner }) => (owner && owner !== "bot" ? [owner] : [])),
+    );
+    for (const { value } of taken) invited.delete(value);
+    return [...taken, ...[...invited].map((id) => ({ value: id, label: id })), ...options];
+  }
   if (kind !== "effect") return options;
   return [
     ...view.combatants.flatMap(({ name, effects = [] }) =>
