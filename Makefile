@@ -1,5 +1,6 @@
 BIN := .venv/bin
-JOBS ?= 2
+# Many tests wait on real processes, so there are more workers than a small machine has cores.
+JOBS ?= 3
 # Tools that the machine lacked are fetched into .tools, and come after the machine's own.
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
 
@@ -13,7 +14,7 @@ run: .venv/.with-server redis ## Set up, serve, and play the demo fight (ARGS="-
 	exec $(BIN)/estoc serve --demo $(ARGS)
 
 test: setup ## Set up and run the tests (ARGS="tests/rules -x", JOBS=auto)
-	$(BIN)/pytest -n $(JOBS) -rfEs $(ARGS)
+	$(BIN)/pytest -n $(JOBS) --dist worksteal -rfEs $(ARGS)
 
 lint: venv node-modules ## Check style, types and the layering of imports
 	$(BIN)/ruff check .

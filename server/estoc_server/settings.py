@@ -32,7 +32,7 @@ class Limits:
     hello_seconds: float = _option(10.0, "The time to authenticate.")
     ping_seconds: float = _option(20.0, "Silence before a ping. Three times as long ends the connection.")
     queue_max: int = _option(1000, "Commands that may wait at one session.")
-    session_cpu_percent: float = _option(0.5, "A session's share for costly adds and redos, as others play.")
+    session_cpu_percent: float = _option(0.5, "A session's share for costly adds and undos, as others play.")
     sessions_max: int = _option(50_000, "Sessions in one worker's memory.")
     idle_seconds: float = _option(60.0, "How long a session that no one follows stays in memory.")
     readings_max: int = _option(2, "Audits and statistics at once; as many odds and files, and bots' plans.")

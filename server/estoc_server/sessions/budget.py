@@ -6,10 +6,10 @@ from time import monotonic, perf_counter, thread_time
 from estoc_protocol.errors import Refusal
 from estoc_rules.table.entries import Add, AddStock
 from estoc_rules.table.parts import Command
-from estoc_rules.table.undo import Redo
+from estoc_rules.table.undo import Redo, Undo
 from estoc_server.metrics import Metrics
 
-_BULK = (Add, AddStock, Redo)
+_BULK = (Add, AddStock, Undo, Redo)
 _FREE_SECONDS = 0.003
 """Deciding or telling an ordinary command takes far less."""
 _CHARGE_SECONDS_MAX = 0.04
@@ -44,6 +44,7 @@ class Budget:
         self._play = _Share(max(percent, _PLAY_PERCENT), _PLAY_CREDIT_SECONDS)
         self._other_commits = metrics.commits
         self._rest = self._bulk_from = 0.0
+        self._may_undo = True
 
     def charge(self, cpu_seconds: float, command: Command) -> None:
         if cpu_seconds <= _FREE_SECONDS:
@@ -56,11 +57,14 @@ class Budget:
         self._rest = max(self._rest, self._play.rest_after(charged))
         if isinstance(command, _BULK):
             self._bulk_from = monotonic() + self._bulk.rest_after(charged)
+            self._may_undo = not isinstance(command, Undo)
 
     def admit(self, command: Command) -> None:
-        """Only the next bulk command pays for the last, so that play goes on and a mistake can be undone."""
-        if self._bulk_from and isinstance(command, _BULK) and (wait := self._bulk_from - monotonic()) > 0:
-            raise Refusal("rate_limited", f"large additions are spaced out: try again in {ceil(wait)} s")
+        """Only the next bulk command pays for the last, so play goes on. A mistake can be undone at once."""
+        if not self._bulk_from or not isinstance(command, _BULK):
+            return
+        if (wait := self._bulk_from - monotonic()) > 0 and not (self._may_undo and isinstance(command, Undo)):
+            raise Refusal("rate_limited", f"large additions and undos are spaced out: wait {ceil(wait)} s")
 
     def take_rest(self) -> float:
         """The seconds to wait before the next command."""

@@ -32,11 +32,15 @@ def test_large_additions_get_their_share_and_can_still_be_undone(monkeypatch):
         metrics.commits += 1
         session.charge(0.023, BULK)
     now[0] += 1.5
-    with pytest.raises(Refusal, match="try again in 1 s"):
+    with pytest.raises(Refusal, match="wait 1 s"):
         session.admit(BULK)
     session.admit(Undo())
     now[0] += 0.6
     session.admit(BULK)
+    metrics.commits += 1
+    session.charge(0.023, Undo())
+    with pytest.raises(Refusal, match="spaced out"):
+        session.admit(Undo())
 
 
 def test_the_moves_of_a_large_fight_wait_a_fraction_of_a_second(monkeypatch):
