@@ -149,6 +149,25 @@ def test_an_imported_log_offers_no_move_until_it_is_forked(visit, server, tmp_pa
     gm.click("Fork from here")
     expect(gm.moves).to_contain_text("Your move")
 
+    # On a busy machine, the replay is still there for a while after the address has left it.
+    gm.page.get_by_role("link", name="Replay").click()
+    expect(gm.page).to_have_url(re.compile(r"at=\d"))
+    assert gm.page.evaluate(LEAVE_SLOWLY) == "#elsewhere"
+
+
+LEAVE_SLOWLY = """async () => {
+    const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+    const started = new Promise((resolve) => {
+        const set = window.setTimeout;
+        window.setTimeout = (work, ms) => (ms === 300 && resolve(), set(work, ms));
+    });
+    document.querySelector('[aria-label="Step back"]').click();
+    await started;
+    history.replaceState(null, "", "#elsewhere");
+    await pause(400);
+    return location.hash;
+}"""
+
 
 def estoc(*arguments):
     return subprocess.run([sys.executable, "-m", "estoc_cli", *arguments], capture_output=True, text=True)

@@ -40,7 +40,12 @@ export function Player({ source, head, route, auditNote, buttons, check }) {
   useEffect(() => setSeq(asked()), [route]);
   useEffect(() => void (moment && setOpened(true)), [moment]);
   useEffect(() => {
-    const timer = setTimeout(() => amendRoute({ at: String(seq) }), ADDRESS_DELAY_MS);
+    // The address changes before the page does: one who has just left must not be sent back to a replay.
+    const { at } = currentRoute();
+    const timer = setTimeout(
+      () => currentRoute().at === at && amendRoute({ at: String(seq) }),
+      ADDRESS_DELAY_MS,
+    );
     return () => clearTimeout(timer);
   }, [seq]);
   useEffect(() => {
