@@ -57,11 +57,9 @@ class Offers:
             if commands(viewer, actor):
                 (own if _is_awaited(session, viewer, actor.owner) else others).append(who)
         for who in own[:OFFERED_MAX]:
-            actions += self._by_actor.get(who) or self._for(combatants[who])
+            actions += self._for(combatants[who])
         for who in others[:OFFERED_MAX]:
-            actions += [
-                replace(a, awaited=False) for a in self._by_actor.get(who) or self._for(combatants[who])
-            ]
+            actions += [replace(action, awaited=False) for action in self._for(combatants[who])]
         return (self._confirm_all(own), *actions) if len(own) > 1 else tuple(actions)
 
     def _confirm_all(self, members: list[str]) -> Action:
@@ -70,6 +68,8 @@ class Offers:
         return _confirm(label, members, _turn_id(self._state))
 
     def _for(self, actor: Combatant) -> tuple[Action, ...]:
+        if known := self._by_actor.get(actor.id):
+            return known
         rules, game, turn = self._rules, self._state.game, _turn_id(self._state)
         voice = voice_of(rules, game, controller(actor), self._lang)
         declared = fight_of(game).declared.get(actor.id)

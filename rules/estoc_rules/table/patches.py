@@ -5,7 +5,7 @@ from typing import Any
 
 from estoc_protocol.views import ViewPatch
 from estoc_rules.table.secrets import sees, sees_sheet
-from estoc_rules.table.state import Combatant, Game, State
+from estoc_rules.table.state import Combatant, Fight, Game, State
 from estoc_rules.table.view import Sight
 
 _Part = Callable[[Sight], object]
@@ -40,7 +40,7 @@ def redeclares(was: Game, game: Game) -> bool:
     """Whether declarations, once they are all in, may read otherwise to anyone."""
     if was.fight is None or game.fight is None or was.roster != game.roster:
         return True
-    if was.fight.declared is not game.fight.declared and was.fight.declared != game.fight.declared:
+    if _declared_differ(game.fight, was.fight):
         return True
     if was.combatants is not game.combatants:
         for who, now in game.combatants.items():
@@ -62,8 +62,7 @@ def _doubtful_in_fight(game: Game, was: Game) -> list[_Part]:
         or (fight.ranks is not earlier.ranks and fight.ranks != earlier.ranks)
     ):
         doubtful.append(Sight.order)
-    redeclared = fight.declared is not earlier.declared and fight.declared != earlier.declared
-    if redeclared or "declare" in (fight.phase, earlier.phase):
+    if _declared_differ(fight, earlier) or "declare" in (fight.phase, earlier.phase):
         doubtful.append(Sight.declarations)
     return doubtful
 
@@ -88,6 +87,10 @@ def _patch_each(new: Sight, old: Sight, touched: list[Combatant], parts: dict[st
 def _table_sources(state: State) -> tuple[object, ...]:
     session = state.session
     return session.seats, session.sealed, session.closed, state.game.options
+
+
+def _declared_differ(fight: Fight, earlier: Fight) -> bool:
+    return fight.declared is not earlier.declared and fight.declared != earlier.declared
 
 
 def _is_recast(now: Combatant, was: Combatant) -> bool:

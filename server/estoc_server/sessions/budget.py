@@ -6,10 +6,10 @@ from time import monotonic, perf_counter, thread_time
 from estoc_protocol.errors import Refusal
 from estoc_rules.table.entries import Add, AddStock
 from estoc_rules.table.parts import Command
-from estoc_rules.table.undo import Redo, Undo
+from estoc_rules.table.undo import Rewind, Undo
 from estoc_server.metrics import Metrics
 
-_BULK = (Add, AddStock, Undo, Redo)
+_BULK = (Add, AddStock, Rewind)
 _FREE_SECONDS = 0.003
 """Deciding or telling an ordinary command takes far less."""
 _CHARGE_SECONDS_MAX = 0.04
