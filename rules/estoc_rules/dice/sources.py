@@ -1,12 +1,18 @@
 """Where faces come from: a seed that can be checked afterwards, or a list written beforehand."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from hashlib import sha256
+from struct import Struct
+from typing import TYPE_CHECKING
 
 from estoc_protocol.errors import Refusal
 
+if TYPE_CHECKING:
+    from _hashlib import HASH
+
 _WORD = 2**32
+_words = Struct(">I").unpack_from
 _BLOCK_BYTES = 64
 _INNER_PAD, _OUTER_PAD = (bytes(byte ^ pad for byte in range(256)) for pad in (0x36, 0x5C))
 
@@ -19,26 +25,21 @@ def seeded_face(seed: bytes, entropy: str, n: int, sides: int) -> int:
     fair_below = _WORD - _WORD % sides
     attempt = 0
     while True:
-        word = int.from_bytes(_hmac_with(seed)(f"{entropy}:{n}:{attempt}".encode())[:4])
+        keyed_inner, keyed_outer = _keyed(seed)
+        inner, outer = keyed_inner.copy(), keyed_outer.copy()
+        inner.update(f"{entropy}:{n}:{attempt}".encode())
+        outer.update(inner.digest())
+        word: int = _words(outer.digest())[0]
         if word < fair_below:
             return word % sides + 1
         attempt += 1
 
 
-@lru_cache(maxsize=1024)
-def _hmac_with(key: bytes) -> Callable[[bytes], bytes]:
-    """HMAC-SHA-256 with the key's two blocks hashed beforehand, which `hmac.digest` redoes for each die."""
+@lru_cache(maxsize=4096)
+def _keyed(key: bytes) -> tuple["HASH", "HASH"]:
+    """HMAC-SHA-256's two hashes (RFC 2104), past the key's blocks, which `hmac.digest` redoes for each die."""
     block = (sha256(key).digest() if len(key) > _BLOCK_BYTES else key).ljust(_BLOCK_BYTES, b"\0")
-    keyed_inner = sha256(block.translate(_INNER_PAD))
-    keyed_outer = sha256(block.translate(_OUTER_PAD))
-
-    def digest(message: bytes) -> bytes:
-        inner, outer = keyed_inner.copy(), keyed_outer.copy()
-        inner.update(message)
-        outer.update(inner.digest())
-        return outer.digest()
-
-    return digest
+    return sha256(block.translate(_INNER_PAD)), sha256(block.translate(_OUTER_PAD))
 
 
 class Script:

@@ -12,7 +12,7 @@ from estoc_protocol.views import Lang, View, patched
 from estoc_rules.table import bots
 from estoc_rules.table.engine import Engine, Stamp, apply, viewer_of
 from estoc_rules.table.entries import HEROES
-from estoc_rules.table.feed import Change, Menus
+from estoc_rules.table.feed import Change, Feed
 from estoc_rules.table.local import LocalTable
 from estoc_rules.table.parts import Command
 from estoc_rules.table.records import total
@@ -76,10 +76,8 @@ class _Trial:
         self.random = table.random
         self.replayed: State = table.state
         self.views: dict[str, View] = {seat: table.view(seat, lang) for seat, lang in _SEATS.items()}
-        self.menus = {
-            seat: Menus(table.rules, table.state, table.sight(seat).viewer, lang)
-            for seat, lang in _SEATS.items()
-        }
+        self.actions = {seat: table.actions(seat, lang) for seat, lang in _SEATS.items()}
+        self.feeds = {lang: Feed(table.rules, table.state, lang) for lang in set(_SEATS.values())}
 
     def run(self, sample: str, meddling: bool) -> None:
         self._set_up(sample)
@@ -210,18 +208,19 @@ class _Trial:
 
     def _check_feeds(self, change: Change) -> None:
         table, at = self.table, f"at seq {change.commit.seq}"
+        tellings = {lang: feed.advance(change) for lang, feed in self.feeds.items()}
         for seat, lang in _SEATS.items():
-            viewer = viewer_of(change.after.session, seat)
-            news, view = change.news(viewer, lang), table.view(seat, lang)
+            viewer, telling = viewer_of(change.after.session, seat), tellings[lang]
+            news, view = telling.bulletin.news(telling.stand_in(viewer)), table.view(seat, lang)
             self.views[seat] = patched(self.views[seat], news.view) if news.view else self.views[seat]
             _require(self.views[seat] == view, f"{at}, the patched view of {seat} is not its view")
             actions = table.actions(seat, lang)
-            self.menus[seat].advance(change)
-            _require(self.menus[seat].actions == actions, f"{at}, a declaration changed another's actions")
+            if (offered := telling.actions(telling.stand_in(viewer))) is not None:
+                self.actions[seat] = offered
+            _require(self.actions[seat] == actions, f"{at}, a declaration changed another's actions")
             told = canonical((news, view, actions)).decode()
             for secret in _secrets(change, viewer):
                 _require(secret not in told, f"{at}, {seat} is told of the hidden {secret!r}: {told}")
-        change.narration(Viewer("gm", "gm"), "fr")
 
 
 def _secrets(change: Change, viewer: Viewer) -> Iterator[str]:

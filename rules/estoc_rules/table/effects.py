@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from estoc_rules.table.parts import Event, Step
 from estoc_rules.table.play import Play
 from estoc_rules.table.records import Terms, X
-from estoc_rules.table.secrets import knowing_of
+from estoc_rules.table.secrets import zone_audience
 from estoc_rules.table.state import Combatant, Effect, Ending, Game
 from estoc_rules.table.wording import Voice
 
@@ -98,7 +98,7 @@ def start_effect(play: Play, who: str | None, effect: Effect, rounds: int | None
 def end_effect(play: Play, who: str | None, effect_id: str) -> None:
     """End an effect, if it is still there."""
     if effect := effect_by_id(play.game, who, effect_id):
-        audience = knowing_of(play.game, effect.mentions()) if who is None else None
+        audience = zone_audience(play.game, effect) if who is None else None
         play.emit(EffectEnded(who, effect.id, effect.name, audience=audience))
         play.rules.effect_ended(play, who, effect)
 
@@ -149,7 +149,7 @@ def take_roll_modifiers(play: Play, who: str) -> Terms:
     for effect in combatant.effects:
         if effect.ends == "next_roll":
             end_effect(play, who, effect.id)
-    return modifier_terms(combatant, ROLL)
+    return modifier_terms(combatant, ROLL) if combatant.effects else ()
 
 
 class SufferEffect(Step, frozen=True, tag="suffer_effect"):

@@ -1,7 +1,8 @@
 """`decide` turns a command into a commit; `apply` folds a commit into the state."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from estoc_protocol.errors import Refusal
@@ -10,7 +11,7 @@ from estoc_rules.table.codec import Codec
 from estoc_rules.table.deadlines import with_waits
 from estoc_rules.table.flow import advance
 from estoc_rules.table.lifecycle import Disclose, Open, Reseed
-from estoc_rules.table.parts import Command, Event, SessionEvent
+from estoc_rules.table.parts import Command, Event
 from estoc_rules.table.play import Play
 from estoc_rules.table.prompts import review, run_pushed
 from estoc_rules.table.ruleset import Ruleset
@@ -23,7 +24,7 @@ REVISION = 1
 """Of the table's own rules. Raise it whenever the same command could be decided otherwise."""
 
 
-class Stamp(NamedTuple):
+class Stamp(Struct, frozen=True, gc=False):
     """What a commit takes from the world outside the game."""
 
     seat: str
@@ -60,7 +61,8 @@ class Engine:
         command.decide(play)
         if command.moves_on:
             run_pushed(play)
-            review(play, state.game.prompts)
+            if state.game.prompts:
+                review(play, state.game.prompts)
             advance(play)
         assert not play.unlogged, f"{command} rolled dice that no event holds"
         commit = Commit(
@@ -82,7 +84,7 @@ def apply(state: State, commit: Commit[Any, Event]) -> State:
     """The reducer. It never rolls, never reads a rule and never refuses."""
     game, session = state.game, state.session
     for event in commit.events:
-        if isinstance(event, SessionEvent):
+        if event.outlasts_undo:
             session = event.apply_to_session(session)
         else:
             game = event.apply(game)
@@ -120,6 +122,6 @@ def _admit(session: Session, command: Command, seat_id: str) -> Viewer:
         raise Refusal("forbidden", "only the server may do that")
     if session.closed and not isinstance(command, Disclose | Reseed):
         raise Refusal("closed", "the session is closed: fork it to play on")
-    if isinstance(command, Open) != (session.seq == 0):
+    if (type(command) is Open) != (session.seq == 0):
         raise Refusal("illegal", "a session is opened once, before anything else")
     return sender

@@ -1,6 +1,5 @@
 """What each seat is told of a commit. Seats that may know the same share the work."""
 
-from collections.abc import Iterator
 from itertools import compress
 from typing import Any
 
@@ -9,13 +8,15 @@ from msgspec import Struct
 from estoc_protocol.actions import Action
 from estoc_protocol.log import Commit
 from estoc_protocol.views import Lang, Line, ViewPatch
+from estoc_rules.table.cast import Cast
 from estoc_rules.table.entries import Added
+from estoc_rules.table.intents import secret_declarers
 from estoc_rules.table.legal import Offers
 from estoc_rules.table.parts import Event
-from estoc_rules.table.patches import patch, redeclares
+from estoc_rules.table.patches import Difference
 from estoc_rules.table.ruleset import Ruleset
 from estoc_rules.table.secrets import GM, SPECTATOR, Viewer, may_see
-from estoc_rules.table.state import Game, State
+from estoc_rules.table.state import State
 from estoc_rules.table.tools import same_tools, tools
 from estoc_rules.table.view import Sight
 from estoc_rules.table.wording import Voice
@@ -28,115 +29,125 @@ class News(Struct, frozen=True, gc=False):
     view: ViewPatch | None
 
 
-class Change:
+class Change(Struct, frozen=True, gc=False):
     """A commit, between the states before and after it."""
 
-    def __init__(self, rules: Ruleset, before: State, commit: Commit[Any, Event], after: State) -> None:
-        self.rules = rules
-        self.before = before
-        self.commit = commit
-        self.after = after
-        self.retools = not same_tools(before, after)
-        self._lines: dict[Lang, tuple[Line, ...]] = {}
-        self._offers: dict[Lang, Offers] = {}
-        self._patches: dict[tuple[Viewer, Lang], ViewPatch | None] = {}
-        self._news: dict[tuple[Viewer, Lang], News] = {}
-        # The seats that may be shown more than a spectator, and told more. "" stands for the GM.
-        self._shown_more = _insiders(before.game, after.game)
-        self._told_more = self._shown_more.copy()
-        for event in commit.events:
-            if event.audience is not None:
-                self._told_more.update(("", *event.audience))
+    rules: Ruleset
+    before: State
+    commit: Commit[Any, Event]
+    after: State
 
     def narration(self, viewer: Viewer, lang: Lang) -> tuple[Line, ...]:
-        return tuple(compress(self._narrated(lang), self._seen_by(viewer)))
+        voice = self.voice(lang)
+        return tuple([e.narrate(voice) for e in self.commit.events if may_see(viewer, e.audience)])
 
     def news(self, viewer: Viewer, lang: Lang) -> News:
+        """For one reader of one commit. Those who follow a session share a `Feed`."""
+        return Bulletin(self, Cast(self.rules, self.before.game, lang)).news(viewer)
+
+    def voice(self, lang: Lang) -> Voice:
+        # An event reaches only those who may know everyone that it names, so no name is held back here.
+        passing = [event.combatant for event in self.commit.events if type(event) is Added]
+        everyone = (*passing, *self.before.game.combatants.values(), *self.after.game.combatants.values())
+        return Voice(self.rules.words[lang], {c.id: c.name for c in everyone}.get)
+
+
+class Bulletin:
+    """A commit's news in one language. `cast` is that of the state before it."""
+
+    __slots__ = ("_change", "_difference", "_lines", "_news", "_patches", "_shown_more", "cast", "told_more")
+
+    def __init__(self, change: Change, cast: Cast) -> None:
+        before, after, events = change.before.game, change.after.game, change.commit.events
+        self._change = change
+        self._difference = difference = Difference(change.before, change.after)
+        self._patches: dict[Viewer, ViewPatch | None] = {}
+        self._news: dict[Viewer, News] = {}
+        # The seats that may be shown more than a spectator, and told more. "" stands for the GM.
+        shown_more, voice = cast.insiders(before), cast.voice
+        if difference.recast or Added in map(type, events):
+            cast, voice = Cast(change.rules, after, cast.lang), change.voice(cast.lang)
+        shown_more |= cast.insiders(after)
+        if Sight.declarations in difference.doubtful:
+            shown_more = shown_more.union(secret_declarers(before), secret_declarers(after))
+        told_more, lines = shown_more, []
+        for event in events:
+            lines.append(event.narrate(voice))
+            if event.audience is not None:
+                told_more = told_more.union(("",), event.audience)
+        self._shown_more, self.told_more, self._lines = shown_more, told_more, tuple(lines)
+        self.cast = cast
+        """That of the state after it."""
+
+    def news(self, viewer: Viewer) -> News:
         """The same object for all the viewers who are told the same, so it need be encoded only once."""
-        key = _as_good_as(viewer, self._told_more) if self._told_more else SPECTATOR, lang
-        if (news := self._news.get(key)) is None:
-            events, lines = self.commit.events, self._narrated(lang)
-            if self._told_more and viewer.role != "gm":
-                seen = self._seen_by(key[0])
+        viewer = _as_good_as(viewer, self.told_more) if self.told_more else SPECTATOR
+        if (news := self._news.get(viewer)) is None:
+            events, lines = self._change.commit.events, self._lines
+            if self.told_more and viewer is not GM:
+                seen = [event.audience is None or may_see(viewer, event.audience) for event in events]
                 events, lines = tuple(compress(events, seen)), tuple(compress(lines, seen))
-            news = self._news[key] = News(events, lines, self._patch(viewer, lang))
+            news = self._news[viewer] = News(events, lines, self._patch(viewer))
         return news
 
-    def offers(self, lang: Lang, earlier: Offers) -> Offers:
-        if (offers := self._offers.get(lang)) is None:
-            offers = self._offers[lang] = Offers(self.rules, self.after, lang, earlier)
-        return offers
-
-    def _seen_by(self, viewer: Viewer) -> list[bool]:
-        return [event.audience is None or may_see(viewer, event.audience) for event in self.commit.events]
-
-    def _narrated(self, lang: Lang) -> tuple[Line, ...]:
-        if (lines := self._lines.get(lang)) is None:
-            voice = Voice(self.rules.words[lang], self._name_of)
-            lines = self._lines[lang] = tuple([event.narrate(voice) for event in self.commit.events])
-        return lines
-
-    def _patch(self, viewer: Viewer, lang: Lang) -> ViewPatch | None:
-        key = _as_good_as(viewer, self._shown_more) if self._shown_more else SPECTATOR, lang
-        if key not in self._patches:
-            self._patches[key] = patch(Sight(self.rules, self.after, *key), self.before)
-        return self._patches[key]
-
-    def _name_of(self, who: str) -> str | None:
-        # An event reaches only those who may know everyone that it names, so no name is held back here.
-        combatant = self.after.game.combatants.get(who) or self.before.game.combatants.get(who)
-        if combatant is None:
-            added = (event.combatant for event in self.commit.events if isinstance(event, Added))
-            combatant = next((passing for passing in added if passing.id == who), None)
-        return combatant.name if combatant else None
+    def _patch(self, viewer: Viewer) -> ViewPatch | None:
+        viewer = _as_good_as(viewer, self._shown_more) if self._shown_more else SPECTATOR
+        if viewer not in self._patches:
+            sight = Sight(self._change.rules, self._change.after, viewer, self.cast.lang)
+            self._patches[viewer] = self._difference.patch(sight)
+        return self._patches[viewer]
 
 
-def _as_good_as(viewer: Viewer, insiders: set[str]) -> Viewer:
+def _as_good_as(viewer: Viewer, insiders: frozenset[str]) -> Viewer:
     if viewer.role == "gm":
         return GM
     return viewer if viewer.role == "player" and viewer.seat in insiders else SPECTATOR
 
 
-def _insiders(before: Game, after: Game) -> set[str]:
-    seats = set()
-    for game in (before, after):
-        private = game.prompts or (game.fight is not None and game.fight.phase == "declare")
-        if private or game is after or game.combatants is not after.combatants:
-            for combatant in game.combatants.values():
-                if private or combatant.visibility != "open":
-                    seats.add(combatant.owner or "")
-    if redeclares(before, after):
-        seats.update(_secret_declarers(before), _secret_declarers(after))
-    return seats
+class Feed:
+    """Follows a session from commit to commit in one language, for any number of seats."""
 
-
-def _secret_declarers(game: Game) -> Iterator[str]:
-    """A declaration that names one who is hidden or gone is kept from all but its maker."""
-    for who, intent in game.fight.declared.items() if game.fight else ():
-        for other in intent.mentions():
-            named = game.combatants.get(other or who)
-            if named is None or named.visibility == "hidden":
-                yield from ("", game.combatants[who].owner or "")
-
-
-class Menus:
-    """A follower's legal actions and tools, kept so that it is sent them only when they change."""
-
-    def __init__(self, rules: Ruleset, state: State, viewer: Viewer, lang: Lang) -> None:
-        self.viewer = viewer
+    def __init__(self, rules: Ruleset, state: State, lang: Lang) -> None:
         self.lang: Lang = lang
-        self._offers = Offers(rules, state, lang)
-        self.actions = self._offers.to(viewer)
-        self.tools = tools(rules, state, viewer.role, lang)
+        self._cast = Cast(rules, state.game, lang)
+        self.offers = Offers(rules, state, self._cast)
 
-    def advance(self, change: Change) -> tuple[tuple[Action, ...] | None, tuple[Action, ...] | None]:
-        """The actions and the tools after a commit, each as None if it has not changed."""
-        old_actions, old_tools = self.actions, self.tools
-        self._offers = change.offers(self.lang, self._offers)
-        self.actions = self._offers.to(self.viewer)
-        if change.retools:
-            self.tools = tools(change.rules, change.after, self.viewer.role, self.lang)
-        return (
-            None if self.actions == old_actions else self.actions,
-            None if self.tools is old_tools else self.tools,
-        )
+    def advance(self, change: Change) -> "Telling":
+        bulletin, earlier = Bulletin(change, self._cast), self.offers
+        self._cast = bulletin.cast
+        self.offers = Offers(change.rules, change.after, bulletin.cast, earlier)
+        return Telling(change, bulletin, earlier, self.offers, not same_tools(change.before, change.after))
+
+
+class Telling(Struct, frozen=True, gc=False):
+    """All that a commit brings to those who follow a `Feed`."""
+
+    change: Change
+    bulletin: Bulletin
+    earlier: Offers
+    offers: Offers
+    retools: bool
+
+    def stand_in(self, viewer: Viewer) -> Viewer:
+        """A viewer who is sent the same update. For most seats, most of the time, it is a spectator."""
+        seat = viewer.seat
+        if (
+            viewer.role == "gm"
+            or seat in self.offers.seats
+            or seat in self.earlier.seats
+            or seat in self.bulletin.told_more
+            or self.retools
+        ) and viewer.role != "spectator":
+            return viewer
+        return SPECTATOR
+
+    def actions(self, viewer: Viewer) -> tuple[Action, ...] | None:
+        """None if they have not changed."""
+        actions = self.offers.to(viewer)
+        return None if actions == self.earlier.to(viewer) else actions
+
+    def tools(self, viewer: Viewer) -> tuple[Action, ...] | None:
+        """None if they have not changed."""
+        change, lang = self.change, self.bulletin.cast.lang
+        now = tools(change.rules, change.after, viewer.role, lang)
+        return None if now is tools(change.rules, change.before, viewer.role, lang) else now

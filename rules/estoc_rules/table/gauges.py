@@ -3,7 +3,7 @@
 from typing import Generic, NamedTuple
 
 from estoc_rules.table.effects import end_effects
-from estoc_rules.table.parts import Event
+from estoc_rules.table.parts import Event, Routine
 from estoc_rules.table.play import Play
 from estoc_rules.table.records import X
 from estoc_rules.table.state import Game
@@ -58,11 +58,10 @@ class CameBack(Event, frozen=True, tag="came_back"):
         return game.with_combatant(self.who, out=None)
 
 
-class StanceChanged(Event, Generic[X], frozen=True, tag="stance_changed"):
+class StanceChanged(Routine, Generic[X], frozen=True, tag="stance_changed"):
     kind = "detail"
     privacy = "gm"
 
-    who: str
     stance: X | None
 
     def apply(self, game: Game) -> Game:

@@ -14,7 +14,7 @@ from estoc_rules.table.parts import Command, Event, Naming, Step
 from estoc_rules.table.play import Play
 from estoc_rules.table.records import Id, Ids, Text, X, tag_of
 from estoc_rules.table.rolls import Happened
-from estoc_rules.table.secrets import Viewer, commands, insiders, may_see, sees
+from estoc_rules.table.secrets import Viewer, commands, insiders, knowing_of, may_see
 from estoc_rules.table.state import Combatant, Fight, Game
 from estoc_rules.table.turns import TurnEnded, fight_of
 from estoc_rules.table.wording import Voice
@@ -149,11 +149,15 @@ def hears(rules: Ruleset, game: Game, viewer: Viewer, who: str) -> bool:
     declarer, fight = game.combatants[who], fight_of(game)
     if commands(viewer, declarer):
         return True
-    for other in fight.declared[who].mentions():
-        # One who has been removed may have been hidden.
-        if other is not None and (other not in game.combatants or not sees(viewer, game.combatants[other])):
-            return False
-    return sees(viewer, declarer) and may_see(viewer, declaration_audience(rules, game, declarer))
+    knows_whom_it_names = may_see(viewer, knowing_of(game, (who, *fight.declared[who].mentions())))
+    return knows_whom_it_names and may_see(viewer, declaration_audience(rules, game, declarer))
+
+
+def secret_declarers(game: Game) -> Iterator[str]:
+    """The seats that hear of a declaration only for having made it, with "" for the GM."""
+    for who, intent in game.fight.declared.items() if game.fight else ():
+        if knowing_of(game, intent.mentions()) is not None:
+            yield from ("", game.combatants[who].owner or "")
 
 
 def declare(play: Play, intent: Intent) -> None:

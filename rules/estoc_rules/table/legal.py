@@ -1,9 +1,11 @@
 """A seat's legal actions: what the fight is waiting for, and how this seat may give it."""
 
+from collections.abc import Container
+
 from msgspec.structs import replace
 
 from estoc_protocol.actions import Action, Option
-from estoc_protocol.views import Lang
+from estoc_rules.table.cast import Cast
 from estoc_rules.table.fights import NextRound, PauseFight, StartFight
 from estoc_rules.table.flow import sides_left
 from estoc_rules.table.intents import Confirm, Wait, awaited, default_intent
@@ -11,7 +13,7 @@ from estoc_rules.table.menu import Menu
 from estoc_rules.table.prompts import Answer, answerer
 from estoc_rules.table.records import tag_of
 from estoc_rules.table.ruleset import Ruleset
-from estoc_rules.table.secrets import GM, Viewer, commands, controller
+from estoc_rules.table.secrets import Viewer, commands, controller
 from estoc_rules.table.state import BOT, Choice, Combatant, Prompt, Session, State
 from estoc_rules.table.turns import fight_of
 from estoc_rules.table.view import Sight, voice_of
@@ -23,55 +25,72 @@ _CONFIRM = tag_of(Confirm)
 
 
 def legal_actions(sight: Sight) -> tuple[Action, ...]:
-    return Offers(sight.rules, sight.state, sight.lang).to(sight.viewer)
+    return Offers(sight.rules, sight.state, Cast(sight.rules, sight.game, sight.lang)).to(sight.viewer)
 
 
 class Offers:
     """The legal actions of one state in one language. A combatant's are worked out once for all seats."""
 
-    def __init__(self, rules: Ruleset, state: State, lang: Lang, earlier: "Offers | None" = None) -> None:
+    __slots__ = ("_actors", "_by_actor", "_by_viewer", "_cast", "_rules", "_state", "seats")
+
+    def __init__(self, rules: Ruleset, state: State, cast: Cast, earlier: "Offers | None" = None) -> None:
+        game = state.game
         self._rules = rules
         self._state = state
-        self._lang: Lang = lang
-        self._actors = awaited(rules, state.game)
-        self._owners = {state.game.combatants[who].owner for who in self._actors}
+        self._cast = cast
+        self._actors = actors = awaited(rules, game)
+        self.seats: Container[str | None] = (
+            (game.combatants[actors[0]].owner,) if len(actors) == 1 else cast.owners
+        )
+        """The players who may have any."""
+        self._by_viewer: dict[Viewer, tuple[Action, ...]] = {}
         self._by_actor: dict[str, tuple[Action, ...]] = {}
-        if earlier is not None and _only_declared_since(earlier._state, state):
+        if earlier is not None and len(earlier._actors) > 1 and _only_declared_since(earlier._state, state):
             self._by_actor = earlier._by_actor
 
     def to(self, viewer: Viewer) -> tuple[Action, ...]:
         """The GM is offered everyone's, but is awaited only for their own."""
-        if viewer.role != "gm" and self._actors and viewer.seat not in self._owners:
+        if viewer.role != "gm" and viewer.seat not in self.seats:
             return ()
-        session, combatants = self._state.session, self._state.game.combatants
+        if (actions := self._by_viewer.get(viewer)) is None:
+            actions = self._by_viewer[viewer] = self._worked_out(viewer)
+        return actions
+
+    def _worked_out(self, viewer: Viewer) -> tuple[Action, ...]:
+        session = self._state.session
         # After an undo the bots hold still, or the GM could never get back past their moves.
         if viewer.role == "spectator" or session.closed or (session.future and viewer.seat == BOT):
             return ()
-        if not self._actors:
-            return _outside_turns(Sight(self._rules, self._state, viewer, self._lang))
-        actions: list[Action] = []
-        own: list[str] = []
-        others: list[str] = []
-        for who in self._actors:
-            actor = combatants[who]
+        if len(self._actors) == 1:
+            actor = self._state.game.combatants[self._actors[0]]
+            actions = self._for(actor)
+            return actions if _is_awaited(session, viewer, actor.owner) else _unawaited(actions)
+        if self._actors:
+            return self._for_several(viewer)
+        return _outside_turns(Sight(self._rules, self._state, viewer, self._cast.lang))
+
+    def _for_several(self, viewer: Viewer) -> tuple[Action, ...]:
+        own: list[Combatant] = []
+        others: list[Combatant] = []
+        for actor in map(self._state.game.combatants.__getitem__, self._actors):
             if commands(viewer, actor):
-                (own if _is_awaited(session, viewer, actor.owner) else others).append(who)
-        for who in own[:OFFERED_MAX]:
-            actions += self._for(combatants[who])
-        for who in others[:OFFERED_MAX]:
-            actions += [replace(action, awaited=False) for action in self._for(combatants[who])]
-        return (self._confirm_all(own), *actions) if len(own) > 1 else tuple(actions)
+                (own if _is_awaited(self._state.session, viewer, actor.owner) else others).append(actor)
+        actions = [self._confirm_all([actor.id for actor in own])] if len(own) > 1 else []
+        for actor in own[:OFFERED_MAX]:
+            actions += self._for(actor)
+        for actor in others[:OFFERED_MAX]:
+            actions += _unawaited(self._for(actor))
+        return tuple(actions)
 
     def _confirm_all(self, members: list[str]) -> Action:
-        voice = voice_of(self._rules, self._state.game, GM, self._lang)
-        label = voice.say("action", "confirm_all", {"count": len(members)})
+        label = self._cast.voice.say("action", "confirm_all", {"count": len(members)})
         return _confirm(label, members, _turn_id(self._state))
 
     def _for(self, actor: Combatant) -> tuple[Action, ...]:
         if known := self._by_actor.get(actor.id):
             return known
-        rules, game, turn = self._rules, self._state.game, _turn_id(self._state)
-        voice = voice_of(rules, game, controller(actor), self._lang)
+        rules, game, cast, turn = self._rules, self._state.game, self._cast, _turn_id(self._state)
+        voice = voice_of(rules, game, controller(actor), cast.lang) if cast.has_hidden else cast.voice
         declared = fight_of(game).declared.get(actor.id)
         what = (declared or default_intent(rules, game, actor)).describe(voice)
         label = voice.say("action", "go" if declared else "confirm", {"what": what})
@@ -85,6 +104,10 @@ class Offers:
             )
         self._by_actor[actor.id] = offers
         return offers
+
+
+def _unawaited(actions: tuple[Action, ...]) -> tuple[Action, ...]:
+    return tuple([replace(action, awaited=False) for action in actions])
 
 
 def _only_declared_since(before: State, after: State) -> bool:

@@ -29,6 +29,7 @@ class Event(Naming, frozen=True, kw_only=True):
     kind: ClassVar[LineKind] = "story"
     privacy: ClassVar[Literal["public", "sheet", "gm"]] = "public"
     """`sheet`: only for those who may read the sheet of `who`."""
+    outlasts_undo: ClassVar[bool] = False
 
     audience: tuple[str, ...] | None = None
     """The seats that may see it besides the GM. With none given, everyone."""
@@ -37,6 +38,10 @@ class Event(Naming, frozen=True, kw_only=True):
     def apply(self, game: Game) -> Game:
         """Fold it into the game. Never rolls, never reads a rule, never refuses."""
         return game
+
+    def apply_to_session(self, session: Session) -> Session:
+        """Instead of `apply`, for one that outlasts an undo."""
+        raise NotImplementedError
 
     def sentence(self, voice: Voice) -> str:
         return voice.say("event", tag_of(self), asdict(self))
@@ -49,10 +54,21 @@ class Event(Naming, frozen=True, kw_only=True):
 
 
 class SessionEvent(Event, frozen=True):
-    """An event that no undo takes back."""
+    """An event that no undo takes back. Commands emit these, and steps never do."""
 
-    def apply_to_session(self, session: Session) -> Session:
-        raise NotImplementedError
+    outlasts_undo = True
+
+
+class Routine(Event, frozen=True):
+    """An event of every turn, whose line depends on nothing but `who`, and so is worded once."""
+
+    who: str
+
+    def narrate(self, voice: Voice) -> Line:
+        if self.dice:
+            return super().narrate(voice)
+        key = type(self), self.who
+        return voice.routine.get(key) or voice.routine.setdefault(key, super().narrate(voice))
 
 
 class Step(Naming, frozen=True):

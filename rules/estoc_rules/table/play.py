@@ -8,16 +8,16 @@ from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
-from msgspec.structs import force_setattr, replace
+from msgspec.structs import force_setattr
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Die
 from estoc_rules.dice import Dice, Rolling
 from estoc_rules.table import secrets
-from estoc_rules.table.parts import Event, SessionEvent, Step
+from estoc_rules.table.parts import Event, Step
 from estoc_rules.table.secrets import Viewer
 from estoc_rules.table.seeds import Vault
-from estoc_rules.table.state import Choice, Combatant, Game, Memo, Question, Session, State
+from estoc_rules.table.state import Choice, Combatant, Game, Memo, Question, State
 
 if TYPE_CHECKING:
     from estoc_rules.table.ruleset import Ruleset
@@ -38,16 +38,34 @@ class Thread(Struct, gc=False):
     """Steps that run in order, apart from any others. The last runs first."""
 
     steps: list[Step]
-    blind: bool = False
-    memo: Memo | None = None
+    blind: bool
 
 
-class Mark(Struct, gc=False):
-    game: Game
-    session: Session
-    events: int
-    ids: int
-    threads: int
+Mark = tuple[Game, int, int]
+"""A point to roll back to: the game, and how many events and threads there were."""
+
+
+class Recall:
+    """Gives a paused step again what it had been given, as it runs again."""
+
+    def __init__(self, memo: Memo) -> None:
+        self._dice = list(memo.dice)
+        self._answers = list(memo.answers)
+        self.answered: list[tuple[str, str]] = []
+
+    def answer(self, name: str) -> str | None:
+        if not self._answers or self._answers[0][0] != name:
+            return None
+        self.answered.append(self._answers.pop(0))
+        return self.answered[-1][1]
+
+    def dice(self, sides: int, count: int) -> list[Die]:
+        dice, self._dice = self._dice[:count], self._dice[count:]
+        if len(dice) == count and all(die.sides == sides for die in dice):
+            return dice
+        # Either it goes on past them, or the table changed during the pause and it rolls something else.
+        self._dice = []
+        return []
 
 
 class Play:
@@ -73,9 +91,7 @@ class Play:
         self.blind = False
         self.in_step = False
         self.unlogged: list[Die] = []
-        self.drawn: list[Die] = []
-        self.answered: list[tuple[str, str]] = []
-        self._memo: Memo | None = None
+        self.recall: Recall | None = None
         self._salt = salt
         self._dealt = state.session.dealt
         self._ids = 0
@@ -104,7 +120,7 @@ class Play:
             force_setattr(event, "dice", tuple(self.unlogged))
             self.unlogged.clear()
         self.events.append(event)
-        if isinstance(event, SessionEvent):
+        if event.outlasts_undo:
             self.session = event.apply_to_session(self.session)
         else:
             self.game = event.apply(self.game)
@@ -115,7 +131,8 @@ class Play:
 
     def aside(self, *steps: Step, blind: bool = False) -> None:
         """Run these steps apart, so that their prompts are open together with others."""
-        self.threads.append(Thread(list(reversed(steps)), blind or self.blind))
+        if steps:
+            self.threads.append(Thread(list(reversed(steps)), blind or self.blind))
 
     def new_id(self, prefix: str) -> str:
         """An id that counts nothing, so that it cannot give a hidden combatant away."""
@@ -144,7 +161,7 @@ class Play:
         if len(choices) == 1:
             return choices[0].value
         offered = [choice.value for choice in choices]
-        answer = self._recall(name)
+        answer = self.recall.answer(name) if self.recall else None
         if answer in offered:
             return answer
         combatant = self.game.combatants.get(who)
@@ -160,58 +177,31 @@ class Play:
 
     def ask_gm(self, who: str, name: str, values: dict[str, int | str] | None = None) -> str:
         """The GM's own words on what a combatant did. They may be empty."""
-        answer = self._recall(name)
+        answer = self.recall.answer(name) if self.recall else None
         if answer is None and who in self.game.combatants:
             raise Pause(Question(name, who, "text", values=values or {}, for_gm=True))
         return answer or ""
 
-    def begin_step(self, memo: Memo | None) -> Mark:
-        """Returns the point to roll back to."""
-        self.in_step = True
-        self._memo = memo
-        self.pushed, self.drawn, self.answered = [], [], []
-        return Mark(self.game, self.session, len(self.events), self._ids, len(self.threads))
-
-    def roll_back(self, mark: Mark) -> None:
-        """Take back all but the dice, which stay dealt."""
-        self.game, self.session, self._ids = mark.game, mark.session, mark.ids
-        del self.events[mark.events :]
-        del self.threads[mark.threads :]
-        self.pushed.clear()
-        self.unlogged.clear()
-
-    def memo(self) -> Memo:
-        held = (replace(die, source="held") if die.source == "seed" else die for die in self.drawn)
-        # Dice that were left to the server are now held: that answer must not serve for the next ones.
-        return Memo(tuple(held), tuple([answer for answer in self.answered if answer[0] != FACES]))
-
-    def _recall(self, name: str) -> str | None:
-        given = self._memo.answers[len(self.answered) :] if self._memo else ()
-        if not given or given[0][0] != name:
-            return None
-        self.answered.append(given[0])
-        return given[0][1]
+    def roll_back(self, mark: Mark) -> list[Die]:
+        """Take back all that steps have done since. Returns the dice that they drew, which stay dealt."""
+        self.game, events, threads = mark
+        drawn = [die for event in self.events[events:] for die in event.dice] + self.unlogged
+        del self.events[events:], self.threads[threads:], self.pushed[:], self.unlogged[:]
+        return drawn
 
     def _draw(self, who: str | None, purpose: str, sides: int, count: int) -> list[int]:
-        dice = self._remembered(self._memo, sides, count) if self._memo else []
-        if not dice:
-            session = self.session
-            if who is not None and self._types_faces(who) and self._recall(FACES) is None:
-                raise Pause(Question(FACES, who, "faces", values={"what": purpose}, sides=sides, count=count))
-            for n in range(self._dealt, self._dealt + count):
-                dice.append(Die(sides, self.vault.deal(session.sealed[-1], session.entropy, n, sides)))
-            self._dealt += count
-        self.drawn += dice
-        self.unlogged += dice
-        return [die.face for die in dice]
-
-    def _remembered(self, memo: Memo, sides: int, count: int) -> list[Die]:
-        dice = list(memo.dice[len(self.drawn) :][:count])
-        if dice and (len(dice) != count or any(die.sides != sides for die in dice)):
-            # The table changed while the step was paused, and it now rolls something else.
-            self._memo = Memo(answers=memo.answers)
-            return []
-        return dice
+        session, recall = self.session, self.recall
+        if recall and (dice := recall.dice(sides, count)):
+            self.unlogged += dice
+            return [die.face for die in dice]
+        if who is not None and self._types_faces(who) and not (recall and recall.answer(FACES) is not None):
+            raise Pause(Question(FACES, who, "faces", values={"what": purpose}, sides=sides, count=count))
+        faces = []
+        for n in range(self._dealt, self._dealt + count):
+            faces.append(face := self.vault.deal(session.sealed[-1], session.entropy, n, sides))
+            self.unlogged.append(Die(sides, face))
+        self._dealt += count
+        return faces
 
     def _types_faces(self, who: str) -> bool:
         for seat in self.session.seats:

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Die
 from estoc_protocol.wire import Name
-from estoc_rules.table.parts import Command, Event
-from estoc_rules.table.play import ASK, BEST, FACES, Pause, Play, Thread
+from estoc_rules.table.parts import Command, Event, Step
+from estoc_rules.table.play import ASK, BEST, FACES, Mark, Pause, Play, Recall
 from estoc_rules.table.records import Id, Record, Text, X
 from estoc_rules.table.state import Game, Memo, Prompt, Question
 
@@ -53,42 +53,53 @@ class OrderGiven(Event, frozen=True, tag="order_given"):
 def run_pushed(play: Play) -> None:
     """Run the steps that a command or the flow of the fight has pushed, as far as they go."""
     if play.pushed:
-        _run(play, Thread(play.pushed[::-1]))
+        _run(play, play.pushed[::-1])
     while play.threads:
-        _run(play, play.threads.pop(0))
+        thread = play.threads.pop(0)
+        _run(play, thread.steps, thread.blind)
 
 
-def _run(play: Play, thread: Thread) -> None:
-    steps, memo, play.blind = thread.steps, thread.memo, thread.blind
+def _run(play: Play, steps: list[Step], blind: bool = False, memo: Memo | None = None) -> None:
+    """The last of `steps` runs first."""
+    events, threads, pushed = play.events, play.threads, play.pushed
+    play.in_step, play.blind, play.recall = True, blind, Recall(memo) if memo else None
+    pushed.clear()
     for _ in range(STEPS_MAX):
-        if not steps:
-            break
-        step = steps.pop()
+        step, game = steps.pop(), play.game
         for who in step.mentions():
-            if who is not None and who not in play.game.combatants:
+            if who is not None and who not in game.combatants:
                 break
         else:
-            mark = play.begin_step(memo)
+            mark = game, len(events), len(threads)
             try:
                 step.run(play)
             except Pause as pause:
-                play.roll_back(mark)
-                play.unlogged += [die for die in play.drawn if die.source == "seed"]
-                prompt = Prompt(play.new_id("p"), pause.question, (*steps, step), play.memo(), play.blind)
-                play.emit(PromptOpened(pause.question.who, prompt))
+                _pause(play, mark, pause.question, (*steps, step))
                 break
             assert not play.unlogged, f"{step} rolled dice that no event holds"
-            steps += play.pushed[::-1]
-        memo = None
+            while pushed:
+                steps.append(pushed.pop())
+        if not steps:
+            break
+        play.recall = None
     else:
         raise RuntimeError(f"a resolution took more than {STEPS_MAX} steps")
-    play.pushed.clear()
-    play.blind = play.in_step = False
+    play.in_step, play.blind, play.recall = False, False, None
+
+
+def _pause(play: Play, mark: Mark, question: Question, steps: tuple[Step, ...]) -> None:
+    drawn = play.roll_back(mark)
+    play.unlogged += [die for die in drawn if die.source == "seed"]
+    held = [replace(die, source="held") if die.source == "seed" else die for die in drawn]
+    # Dice that were left to the server are now held: that answer must not serve for the next ones.
+    answers = [answer for answer in play.recall.answered if answer[0] != FACES] if play.recall else []
+    prompt = Prompt(play.new_id("p"), question, steps, Memo(tuple(held), tuple(answers)), play.blind)
+    play.emit(PromptOpened(question.who, prompt))
 
 
 def _resume(play: Play, prompt: Prompt, memo: Memo) -> None:
     play.emit(PromptClosed(prompt.id))
-    _run(play, Thread(list(prompt.steps), prompt.blind, memo))
+    _run(play, list(prompt.steps), prompt.blind, memo)
 
 
 def review(play: Play, prompts: tuple[Prompt, ...]) -> None:
@@ -96,9 +107,9 @@ def review(play: Play, prompts: tuple[Prompt, ...]) -> None:
     for prompt in prompts:
         if prompt not in play.game.prompts:
             continue
-        mark = play.begin_step(None)
+        mark = play.game, len(play.events), len(play.threads)
         _resume(play, prompt, prompt.memo)
-        match play.events[mark.events + 1 :]:
+        match play.events[mark[1] + 1 :]:
             case [PromptOpened(prompt=again, dice=())] if replace(again, id=prompt.id) == prompt:
                 play.roll_back(mark)
         run_pushed(play)

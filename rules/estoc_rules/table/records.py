@@ -43,7 +43,10 @@ _value: Callable[[tuple[str, int]], int] = itemgetter(1)
 
 
 def total(terms: Terms) -> int:
-    return sum(map(_value, terms))
+    result = 0
+    for _, value in terms:
+        result += value
+    return result
 
 
 def named(*terms: tuple[str, int]) -> Terms:

@@ -1,7 +1,8 @@
 """Who may see what. Every way out of the server asks here."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Role
@@ -9,7 +10,7 @@ from estoc_rules.table.parts import Event
 from estoc_rules.table.state import Combatant, Effect, Game, Session
 
 
-class Viewer(NamedTuple):
+class Viewer(Struct, frozen=True, cache_hash=True, gc=False):
     seat: str
     role: Role
 
@@ -23,7 +24,6 @@ def controller(combatant: Combatant) -> Viewer:
 
 
 def may_see(viewer: Viewer, audience: tuple[str, ...] | None) -> bool:
-    """The one filter: everything below works out an audience and asks this."""
     return audience is None or viewer.role == "gm" or (viewer.role == "player" and viewer.seat in audience)
 
 
@@ -36,47 +36,59 @@ def sheet_audience(combatant: Combatant) -> tuple[str, ...] | None:
 
 
 def sees(viewer: Viewer, combatant: Combatant) -> bool:
-    return combatant.visibility != "hidden" or may_see(viewer, insiders(combatant))
+    return combatant.visibility != "hidden" or commands(viewer, combatant)
 
 
 def sees_sheet(viewer: Viewer, combatant: Combatant) -> bool:
-    return combatant.visibility == "open" or may_see(viewer, insiders(combatant))
+    return combatant.visibility == "open" or commands(viewer, combatant)
 
 
 def commands(viewer: Viewer, combatant: Combatant) -> bool:
-    return may_see(viewer, insiders(combatant))
+    return viewer.role == "gm" or (viewer.role == "player" and viewer.seat == combatant.owner)
 
 
 def audience_of(event: Event, game: Game) -> tuple[str, ...] | None:
     """The event's own audience, less the seats that may not know of a combatant that it names."""
     if event.privacy == "gm":
         return ()
-    audience = event.audience
-    on_sheet = event.privacy == "sheet"
-    for who in event.mentions():
-        if who is not None:
-            combatant = game.combatants.get(who)
-            if combatant is None:
-                return ()  # It has been removed, and may have been hidden.
-            if combatant.visibility == "hidden" or (on_sheet and combatant.visibility != "open"):
-                audience = tuple(s for s in insiders(combatant) if audience is None or s in audience)
-        on_sheet = False
-    return audience
+    named, combatants = event.mentions(), game.combatants
+    for who in named:
+        if who is not None and (who not in combatants or combatants[who].visibility != "open"):
+            audience = _common(event.audience, knowing_of(game, named))
+            subject = combatants.get(named[0] or "")
+            return (
+                _common(audience, sheet_audience(subject))
+                if subject and event.privacy == "sheet"
+                else audience
+            )
+    return event.audience
+
+
+def _common(one: tuple[str, ...] | None, other: tuple[str, ...] | None) -> tuple[str, ...] | None:
+    if one is None or other is None:
+        return other if one is None else one
+    return tuple([seat for seat in other if seat in one])
 
 
 def knowing_of(game: Game, named: Iterable[str | None]) -> tuple[str, ...] | None:
-    """The seats that may know of every one of these who is still at the table."""
+    """The seats that may know of every one of these."""
     audience = None
-    for who in named:
-        combatant = game.combatants.get(who or "")
-        if combatant is not None and combatant.visibility == "hidden":
-            audience = tuple(s for s in insiders(combatant) if audience is None or s in audience)
+    for who in filter(None, named):
+        combatant = game.combatants.get(who)
+        if combatant is None:
+            return ()  # It has been removed, and may have been hidden.
+        if combatant.visibility == "hidden":
+            audience = _common(audience, insiders(combatant))
     return audience
 
 
+def zone_audience(game: Game, zone: Effect) -> tuple[str, ...] | None:
+    """A zone is as secret as those at the table whom it names. An effect shows on its bearer, like a wound."""
+    return knowing_of(game, [who for who in zone.mentions() if who in game.combatants])
+
+
 def known_zones(game: Game, viewer: Viewer) -> tuple[Effect, ...]:
-    """A zone is as secret as those whom it names. An effect shows on its bearer, as a wound does."""
-    return tuple([zone for zone in game.zones if may_see(viewer, knowing_of(game, zone.mentions()))])
+    return tuple([zone for zone in game.zones if may_see(viewer, zone_audience(game, zone))])
 
 
 def reader_of(viewer: Viewer, session: Session, seq: int) -> Viewer:

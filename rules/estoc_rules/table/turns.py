@@ -4,7 +4,7 @@ from typing import Any, Generic
 
 from msgspec.structs import replace
 
-from estoc_rules.table.parts import Event, Step
+from estoc_rules.table.parts import Event, Routine, Step
 from estoc_rules.table.play import Play
 from estoc_rules.table.records import X
 from estoc_rules.table.state import Fight, Game, Moment, Rank
@@ -90,31 +90,27 @@ class ActingBegan(Event, frozen=True, tag="acting_began"):
         return game.with_fight(phase="act", pending=fight_of(game).order, delayed=(), waited=(), reached=None)
 
 
-class TurnStarted(Event, frozen=True, tag="turn_started"):
+class TurnStarted(Routine, frozen=True, tag="turn_started"):
     kind = "turn"
 
-    who: str
     turn: str
 
     def apply(self, game: Game) -> Game:
         fight = fight_of(game)
         rank = fight.ranks[self.who]
-        return game.with_fight(
-            active=self.who,
-            turn=self.turn,
-            # Those ahead of it were out of the fight when their turn came.
-            pending=fight.pending[fight.pending.index(self.who) + 1 :],
-            reached=rank if fight.reached is None else min(rank, fight.reached),
+        reached = rank if fight.reached is None or rank < fight.reached else fight.reached
+        # Those ahead of it were out of the fight when their turn came.
+        pending = fight.pending[fight.pending.index(self.who) + 1 :]
+        return replace(
+            game, fight=replace(fight, active=self.who, turn=self.turn, pending=pending, reached=reached)
         )
 
 
-class TurnEnded(Event, frozen=True, tag="turn_ended"):
+class TurnEnded(Routine, frozen=True, tag="turn_ended"):
     kind = "detail"
 
-    who: str
-
     def apply(self, game: Game) -> Game:
-        return game.with_fight(active=None)
+        return replace(game, fight=replace(fight_of(game), active=None))
 
 
 class TurnMoved(Event, frozen=True, tag="turn_moved"):

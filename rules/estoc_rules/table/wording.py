@@ -8,7 +8,7 @@ from string import Formatter
 from typing import Any
 
 from estoc_protocol.text import folded
-from estoc_protocol.views import Lang, Sum
+from estoc_protocol.views import Lang, Line, Sum
 from estoc_rules.table.records import Terms
 
 _KEY = re.compile(r"[a-z][a-z0-9_]*")
@@ -77,6 +77,7 @@ class Voice:
     def __init__(self, words: Words, name_of: Callable[[str], str | None]) -> None:
         self.words = words
         self.label = words.label
+        self.routine: dict[tuple[type, str], Line] = {}
         self._name_of = name_of
 
     def name(self, who: str | None) -> str:
@@ -105,8 +106,10 @@ class Voice:
             return key
 
     def sum(self, label: str, terms: Terms, total: int) -> Sum:
-        name = self.label
-        return Sum(name(label), tuple([(name(term), value) for term, value in terms]), total)
+        labels, worded = self.words.labels, []
+        for term, value in terms:
+            worded.append((labels[term], value))
+        return Sum(labels[label], tuple(worded), total)
 
     def _inflected(self, value: object, spec: str) -> str:
         if spec == "s":

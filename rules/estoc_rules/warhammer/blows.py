@@ -11,12 +11,11 @@ from estoc_rules.table.state import Combatant, Effect, Modifier
 from estoc_rules.warhammer.checks import roll_chance, roll_test
 from estoc_rules.warhammer.damage import Wound
 from estoc_rules.warhammer.defence import PER_ATTACK, defend
-from estoc_rules.warhammer.gear import Location, Weapon, location_of, own_blow, reversed_digits
+from estoc_rules.warhammer.gear import Location, Weapon, is_even, location_of, own_blow, reversed_digits
 from estoc_rules.warhammer.marks import Harm, change_stance, charms
 from estoc_rules.warhammer.profile import (
     fencing_terms,
     is_,
-    is_evenly_armoured,
     is_inert,
     is_unholy,
     movement,
@@ -62,7 +61,7 @@ class Attack(Step, frozen=True, tag="attack"):
             (name, weapon.hit),
             ("modifier", blow.modifier),
         )
-        what, uneven = "free_blow" if blow.free else "attack", not is_evenly_armoured(target)
+        what, uneven = "free_blow" if blow.free else "attack", not is_even(target.sheet.armour)
         result = roll_test(
             play, self.who, what, terms, target=self.target, role="attack", face_matters=uneven
         )
@@ -91,6 +90,9 @@ class Defend(Step, frozen=True, tag="defend"):
 
 
 def _land(play: Play, attacker: str, target: Combatant, blow: Blow) -> None:
+    if not target.effects:
+        play.then(Land(attacker, target.id, blow))
+        return
     auras = [charm for _, charm in charms(target) if charm.thorns]
     backlash = [Wound(target.id, attacker, (aura.thorns,), magic=True) for aura in auras if aura.thorns]
     numbing = any([aura.numbs for aura in auras])

@@ -1,8 +1,8 @@
 """The d100 test, and the tests that the GM calls for."""
 
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from estoc_rules.table.asides import Call
 from estoc_rules.table.effects import take_roll_modifiers
@@ -19,7 +19,7 @@ Adjustment = Annotated[int, Meta(ge=-100, le=100)]
 AGAINST_CRITICAL_MAX = 10
 
 
-class Result(NamedTuple):
+class Result(Struct, frozen=True, gc=False):
     roll: int
     success: bool
     critical: bool
@@ -28,7 +28,9 @@ class Result(NamedTuple):
 
 def chance_of(options: HouseOptions, score: int) -> int:
     """Out of 100, since the lowest faces always succeed and the highest always fail."""
-    return max(options.critical_up_to, min(score, options.fumble_from - 1))
+    if score >= options.fumble_from:
+        return options.fumble_from - 1
+    return score if score > options.critical_up_to else options.critical_up_to
 
 
 def roll_test(
@@ -52,8 +54,11 @@ def roll_test(
     if against_critical and score > AGAINST_CRITICAL_MAX:
         terms, score = (*terms, ("against_critical", AGAINST_CRITICAL_MAX - score)), AGAINST_CRITICAL_MAX
     chance, dice = chance_of(options, score), play.dice(who, what)
-    cuts = (options.critical_up_to, options.fumble_from - 1)
-    roll = dice.face(100) if face_matters else dice.under(chance, cuts=cuts)
+    roll = (
+        dice.face(100)
+        if face_matters
+        else dice.under(chance, 100, (options.critical_up_to, options.fumble_from - 1))
+    )
     success, critical, fumble = roll <= chance, roll <= options.critical_up_to, roll >= options.fumble_from
     outcome = "critical" if critical else "fumble" if fumble else "success" if success else "failure"
     odds = (chance, 100)

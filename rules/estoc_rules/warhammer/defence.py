@@ -1,6 +1,8 @@
 """Dodging and parrying a blow."""
 
-from estoc_rules.table.effects import ROLL, modifier_terms
+from operator import attrgetter
+
+from estoc_rules.table.effects import ROLL, modified, modifier_terms
 from estoc_rules.table.play import Play
 from estoc_rules.table.records import Terms, named, total
 from estoc_rules.table.state import Choice, Combatant, Game
@@ -21,6 +23,8 @@ from estoc_rules.warhammer.profile import (
 
 PER_ATTACK = 10
 SHIELD_PARRY = 20
+
+_chance = attrgetter("chance")
 
 
 def can_dodge(defender: Combatant) -> bool:
@@ -85,14 +89,17 @@ def defend(play: Play, who: str, attacker: str, offensive: int, critical: bool, 
     defences = _open_defences(play, defender, offensive, ethereal)
     if not defences:
         return False
-    luck, choices = total(modifier_terms(defender, ROLL)), []
+    luck, choices = modified(defender, ROLL), []
     for name, terms in defences.items():
         score = min(total(terms) + luck, AGAINST_CRITICAL_MAX if critical else 100)
         choices.append(Choice(name, chance_of(play.game.options, score)))
-    best = max(choices, key=lambda choice: choice.chance or 0).value
+    best = max(choices, key=_chance).value
     # Forgoing one's only defence is a choice only if there is a later blow to save it for.
-    may_save = defender.owner is not None and _more_blows_to_come(play.game, who)
-    if len(choices) > 1 or may_save or defender.orders.get("defence") == "none":
+    if (
+        len(choices) > 1
+        or defender.orders.get("defence") == "none"
+        or (defender.owner is not None and _more_blows_to_come(play.game, who))
+    ):
         choices.append(Choice("none"))
     chosen = play.ask(who, "defence", choices, best, target=attacker)
     if chosen == "none":

@@ -1,5 +1,6 @@
 """Weapons, armour and the locations that it covers."""
 
+from bisect import bisect_left
 from functools import lru_cache
 from typing import Literal, get_args
 
@@ -60,7 +61,7 @@ ARMOUR = convert(_GEAR["armour"], dict[str, Armour])
 
 
 def location_of(roll: int) -> Location:
-    return next(location for location, end in zip(LOCATIONS, LOCATION_ENDS, strict=True) if roll <= end)
+    return LOCATIONS[bisect_left(LOCATION_ENDS, roll)]
 
 
 def reversed_digits(roll: int) -> int:
@@ -73,6 +74,12 @@ def points_by_location(pieces: tuple[str, ...]) -> dict[str, int]:
     """Each piece is worth 1 PA where it covers."""
     worn = [ARMOUR[piece] for piece in pieces if piece in ARMOUR]
     return {location: sum(location in piece.covers for piece in worn) for location in LOCATIONS}
+
+
+@lru_cache(maxsize=1024)
+def is_even(pieces: tuple[str, ...]) -> bool:
+    """Whether this armour is worth the same at every location."""
+    return len(set(points_by_location(pieces).values())) == 1
 
 
 def own_blow(force: int) -> str:

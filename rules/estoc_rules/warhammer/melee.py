@@ -24,15 +24,17 @@ from estoc_rules.warhammer.profile import is_, movement, stat, useless, wielded
 from estoc_rules.warhammer.reach import ARMS_LENGTH, METRE, PACES, Metres, are_parted, centimetres
 
 Attacks = Annotated[int, Meta(ge=0, le=1000)]
+ATTACKS_MAX = 100
 AGAINST_RIDERS = 20
 
 
 def attacks_of(actor: Combatant) -> int:
-    return min(stat(actor, "A"), 100)
+    attacks: int = min(stat(actor, "A"), ATTACKS_MAX) if actor.effects else actor.sheet.A
+    return attacks
 
 
 def why_no_blow(actor: Combatant) -> str | None:
-    if useless(actor, ARMS) == len(ARMS):
+    if actor.effects and useless(actor, ARMS) == len(ARMS):
         return f"{actor.name} has no arm to strike with"
     return None if attacks_of(actor) else f"{actor.name} has no attack"
 
@@ -48,6 +50,8 @@ def why_no_charge(actor: Combatant) -> str | None:
 def why_out_of_reach(
     actor: Combatant, target: Combatant, charge: bool, stated: int | None = None
 ) -> str | None:
+    if not (actor.effects or target.effects or actor.position or stated):
+        return None
     if are_parted(actor, target):
         return f"a barrier stands between {actor.name} and {target.name}"
     if target.has("flying") and not actor.has("flying") and target.id not in stance_of(actor).engaged:

@@ -19,9 +19,9 @@ from estoc_rules.warhammer.acts import Act, pick_another, standing_target, still
 from estoc_rules.warhammer.checks import Adjustment, roll_test
 from estoc_rules.warhammer.damage import Wound
 from estoc_rules.warhammer.defence import can_dodge, dodge_terms
-from estoc_rules.warhammer.gear import ARMS, MISSILES, location_of, reversed_digits
+from estoc_rules.warhammer.gear import ARMS, MISSILES, is_even, location_of, reversed_digits
 from estoc_rules.warhammer.marks import Charm, Harm, change_stance, stance_of
-from estoc_rules.warhammer.profile import is_, is_evenly_armoured, is_unholy, stat, stat_terms, useless
+from estoc_rules.warhammer.profile import is_, is_unholy, stat, stat_terms, useless
 from estoc_rules.warhammer.reach import METRE, Metres, are_parted, centimetres
 
 ARROWS_MAX = 4
@@ -110,7 +110,7 @@ class Shot(Step, frozen=True, tag="shot"):
             ("cover", aim.cover),
             ("modifier", aim.modifier),
         )
-        uneven = not (aim.eye or is_evenly_armoured(target))
+        uneven = not (aim.eye or is_even(target.sheet.armour))
         result = roll_test(
             play,
             self.who,

@@ -122,10 +122,6 @@ def armour_at(combatant: Combatant, location: str) -> int:
     return max(0, modified(combatant, "PA", points_by_location(combatant.sheet.armour)[location]))
 
 
-def is_evenly_armoured(combatant: Combatant) -> bool:
-    return len(set(points_by_location(combatant.sheet.armour).values())) == 1
-
-
 def soak_terms(combatant: Combatant, soak: str, location: str | None) -> Terms:
     return named(
         ("E", stat(combatant, "E") if soak in ("all", "no_armour", "toughness") else 0),

@@ -34,16 +34,16 @@ class Line(Protocol):
 
 
 @dataclass(slots=True, eq=False)
-class Feed:
+class Following:
     """A caller's place in a session's audience."""
 
     live: LiveSession
     viewer: Viewer
     write: Callable[[bytes], None]
-    feeds: "dict[str, Feed]"
+    following: "dict[str, Following]"
 
     def dropped(self) -> None:
-        self.feeds.pop(self.live.key.id, None)
+        self.following.pop(self.live.key.id, None)
         self.live.attendance.changed()
 
     def leave(self) -> None:
@@ -59,7 +59,7 @@ class Caller:
         self.claims = claims
         self.lang: Lang = lang
         self.via = (claims.sub or claims.role) if claims.is_backend else None
-        self.feeds: dict[str, Feed] = {}
+        self.following: dict[str, Following] = {}
         self.held: dict[str, list[Request]] = {}
         """The requests that wait behind an earlier one for the same session."""
         self.pace = Pace()
@@ -80,8 +80,8 @@ class Caller:
         self.send(error_of(refusal, request_id))
 
     def hang_up(self) -> None:
-        for feed in list(self.feeds.values()):
-            feed.leave()
+        for followed in list(self.following.values()):
+            followed.leave()
         if announcer := self.node.announcers.get(self.claims.tenant):
             announcer.listeners.discard(self.write)
 
@@ -102,8 +102,12 @@ class Caller:
             if named not in (None, claims.seat) or role not in (None, claims.role):
                 raise Refusal("forbidden", "only an admin or a service acts as another seat or role", "seat")
             viewer = Viewer(claims.seat, claims.role)
-        elif (feed := self.feeds.get(live.key.id)) and role is None and named in (None, feed.viewer.seat):
-            viewer = feed.viewer
+        elif (
+            (followed := self.following.get(live.key.id))
+            and role is None
+            and named in (None, followed.viewer.seat)
+        ):
+            viewer = followed.viewer
         else:
             seat_id = named or (_SPECTATOR_SEAT if role == "spectator" else GM_SEAT)
             check_seat_id(seat_id)
@@ -120,7 +124,7 @@ class Caller:
 
     def eyes_in(self, live: LiveSession, named: str | None = None) -> Viewer:
         """As whom the caller reads. The GM may borrow anyone's eyes."""
-        if named is None and self.claims.is_backend and live.key.id not in self.feeds:
+        if named is None and self.claims.is_backend and live.key.id not in self.following:
             return _GM
         if named is None or named == self.claims.seat:
             return self.seat_in(live)

@@ -6,25 +6,25 @@ from typing import Any
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.wire import Submit, Update
-from estoc_rules.table.feed import Change, Menus
+from estoc_rules.table.feed import Change, Feed
 from estoc_rules.table.secrets import Viewer
 from estoc_server.journal import as_refusal
 from estoc_server.requests.caller import Caller
 from estoc_server.requests.seats import is_seated, sit_down
-from estoc_server.sessions.audience import update_frame
 from estoc_server.sessions.live import LiveSession
 from estoc_server.sessions.orders import Order
+from estoc_server.sessions.updates import Updates
 
 Reword = Callable[[Refusal], Refusal]
 
 
 def submit_at_once(caller: Caller, request: Submit) -> bool:
     """The usual way of a command. False if its session must first be loaded, or its seat taken."""
-    feed = caller.feeds.get(request.session)
-    live = feed.live if feed else caller.node.sessions.live.get(caller.key_of(request.session))
+    followed = caller.following.get(request.session)
+    live = followed.live if followed else caller.node.sessions.live.get(caller.key_of(request.session))
     if live is None or live.ended:
         return False
-    viewer = feed.viewer if feed and request.seat is None else caller.seat_in(live, request.seat)
+    viewer = followed.viewer if followed and request.seat is None else caller.seat_in(live, request.seat)
     if not is_seated(live.state, viewer):
         return False
     play(caller, live, viewer, request.id, request.command)
@@ -56,11 +56,13 @@ def play(
     # The rules go by the seat's role in the log, which a closed session no longer brings in line.
     if command.sender != "seat" and command.sender != viewer.role:
         raise Refusal("forbidden", f"only the {'GM' if command.sender == 'gm' else 'server'} may do that")
-    feed = caller.feeds.get(live.key.id)
+    followed = caller.following.get(live.key.id)
     caller.pending += 1
     # The role is checked again in its turn: a token for the same seat may have changed it meanwhile.
-    order = Order(viewer.seat, request_id, command, caller.via, feed, partial(is_seated, viewer=viewer))
-    live.submit(order, partial(_answer, caller, live, feed.viewer if feed else viewer, request_id, reword))
+    order = Order(viewer.seat, request_id, command, caller.via, followed, partial(is_seated, viewer=viewer))
+    live.submit(
+        order, partial(_answer, caller, live, followed.viewer if followed else viewer, request_id, reword)
+    )
 
 
 def _answer(
@@ -78,8 +80,8 @@ def _answer(
         caller.refuse(reword(outcome) if reword else outcome, request_id)
         return
     try:
-        menus = Menus(outcome.rules, outcome.before, viewer, caller.lang)
-        caller.write(update_frame(live.key.id, outcome, menus, request_id))
+        telling = Feed(outcome.rules, outcome.before, caller.lang).advance(outcome)
+        caller.write(Updates(live.key.id, telling).to(viewer, request_id))
     except Exception as bug:
         as_refusal(bug, session=live.key.id, seq=outcome.commit.seq)
         caller.send(Update(live.key.id, outcome.commit.seq, outcome.commit.hash, id=request_id))

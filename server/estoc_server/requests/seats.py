@@ -7,18 +7,19 @@ from typing import Literal
 from estoc_protocol.errors import Refusal
 from estoc_protocol.wire import Done, Invitation, Invite, Join, Joined, Leave, Receipt
 from estoc_rules.table.engine import viewer_of
-from estoc_rules.table.feed import Menus
+from estoc_rules.table.feed import Feed
 from estoc_rules.table.seats import TakeSeat
 from estoc_rules.table.secrets import Viewer
 from estoc_rules.table.state import SERVER, State
+from estoc_rules.table.tools import tools
 from estoc_rules.table.view import Sight
 from estoc_server.frames import error_of
 from estoc_server.journal import as_refusal, log
-from estoc_server.requests.caller import Caller, Feed
-from estoc_server.sessions.audience import update_frame
+from estoc_server.requests.caller import Caller, Following
 from estoc_server.sessions.live import LiveSession
 from estoc_server.sessions.orders import Order, reseed_after
 from estoc_server.sessions.stored import Point, history_changed
+from estoc_server.sessions.updates import Updates
 from estoc_server.tokens import check_seat_id
 
 Resume = Literal["fresh", "resumed", "past_head", "wrong_hash"]
@@ -62,8 +63,8 @@ async def sit_down(caller: Caller, live: LiveSession, viewer: Viewer, name: str 
 
 
 async def join(caller: Caller, request: Join, live: LiveSession) -> None:
-    if feed := caller.feeds.get(request.session):
-        feed.leave()
+    if followed := caller.following.get(request.session):
+        followed.leave()
     viewer = caller.seat_in(live, request.seat, request.role)
     # Judged before the seat is taken, since that commit moves the head.
     resume, start = await _starting_point(live, request.after)
@@ -74,7 +75,7 @@ async def join(caller: Caller, request: Join, live: LiveSession) -> None:
     viewer_of(live.state.session, viewer.seat)
     state, commit_hash = start = start or Point(live.state, live.hash)
     rules = live.engine.rules
-    menus = Menus(rules, state, viewer, caller.lang)
+    feed = Feed(rules, state, caller.lang)
     joined = Joined(
         session=request.session,
         seat=viewer.seat,
@@ -83,15 +84,15 @@ async def join(caller: Caller, request: Join, live: LiveSession) -> None:
         hash=commit_hash,
         head=live.seq,
         view=Sight(rules, state, viewer, caller.lang).view(),
-        actions=menus.actions,
-        tools=menus.tools,
+        actions=feed.offers.to(viewer),
+        tools=tools(rules, state, viewer.role, caller.lang),
         resume=resume,
         read_only=live.read_only,
         id=request.id,
     )
     caller.send(joined)
     try:
-        await _catch_up(caller, live, menus, start)
+        await _catch_up(caller, live, viewer, feed, start)
     except Exception as error:
         # The request has had its answer, so this ends the feed.
         caller.send(error_of(as_refusal(error, session=request.session), session=request.session))
@@ -115,33 +116,33 @@ async def _heed_lost_receipt(caller: Caller, live: LiveSession, viewer: Viewer, 
         await live.play(reseed_after(receipt.hash))
 
 
-async def _catch_up(caller: Caller, live: LiveSession, menus: Menus, point: Point) -> None:
+async def _catch_up(caller: Caller, live: LiveSession, viewer: Viewer, feed: Feed, point: Point) -> None:
     """Send what follows `point`, then enter the audience with no commit in between."""
     for stretch in count():
         near = 0 if stretch < _FREE_STRETCHES else _LAST_STRETCH_COMMITS
         if not caller.line.open or live.seq - point.state.session.seq <= near:
             break
-        point = await _send_changes(caller, live, menus, point, at_its_pace=True)
+        point = await _send_changes(caller, live, viewer, feed, point, at_its_pace=True)
     if caller.line.open and point.hash != live.hash:
         # A table this busy waits for the last stretch, or it might never be caught up with.
         async with live.turns.held():
-            point = await _send_changes(caller, live, menus, point, at_its_pace=False)
+            point = await _send_changes(caller, live, viewer, feed, point, at_its_pace=False)
     if not caller.line.open:
         return
     if live.ended or point.hash != live.hash:
         raise live.ended or history_changed()
-    feed = caller.feeds[live.key.id] = Feed(live, menus.viewer, caller.write, caller.feeds)
-    live.audience.add(feed, menus)
+    followed = caller.following[live.key.id] = Following(live, viewer, caller.write, caller.following)
+    live.audience.add(followed, feed)
     live.attendance.changed()
     live.autoplay.start(live.state)
 
 
 async def _send_changes(
-    caller: Caller, live: LiveSession, menus: Menus, point: Point, *, at_its_pace: bool
+    caller: Caller, live: LiveSession, viewer: Viewer, feed: Feed, point: Point, *, at_its_pace: bool
 ) -> Point:
     async for change in live.log.changes(point, live.seq):
-        viewer_of(live.state.session, menus.viewer.seat)
-        caller.write(update_frame(live.key.id, change, menus))
+        viewer_of(live.state.session, viewer.seat)
+        caller.write(Updates(live.key.id, feed.advance(change)).to(viewer))
         point = Point(change.after, change.commit.hash)
         if at_its_pace:
             await caller.line.drained()
@@ -151,6 +152,6 @@ async def _send_changes(
 
 
 async def leave(caller: Caller, request: Leave) -> Done:
-    if feed := caller.feeds.get(request.session):
-        feed.leave()
+    if followed := caller.following.get(request.session):
+        followed.leave()
     return Done(id=request.id)

@@ -3,16 +3,15 @@
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
-from msgspec.structs import astuple
-
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Lang
 from estoc_protocol.wire import Update
-from estoc_rules.table.feed import Change, Menus, News
-from estoc_rules.table.secrets import SPECTATOR, Viewer
+from estoc_rules.table.feed import Change, Feed
+from estoc_rules.table.secrets import Viewer
 from estoc_rules.table.state import Session
-from estoc_server.frames import encode, error_of, frame, frame_of
+from estoc_server.frames import error_of, frame_of
 from estoc_server.journal import as_refusal
+from estoc_server.sessions.updates import Updates
 
 
 class Follower(Protocol):
@@ -27,50 +26,26 @@ class Follower(Protocol):
         """The session has ended its feed."""
 
 
-def _opening(session: str, change: Change, news: News) -> bytes:
-    """An update's JSON, up to where it may differ between seats that have the same news."""
-    return encode(Update(session, change.commit.seq, change.commit.hash, *astuple(news)))[:-1]
-
-
-def _menus_part(menus: Menus, change: Change) -> bytes:
-    actions, tools = menus.advance(change)
-    part = b"" if actions is None else b',"actions":' + encode(actions)
-    return part if tools is None else part + b',"tools":' + encode(tools)
-
-
-def _ending(request_id: str | None) -> bytes:
-    return b"}" if request_id is None else b',"id":%b}' % encode(request_id)
-
-
-def update_frame(session: str, change: Change, menus: Menus, request_id: str | None = None) -> bytes:
-    """One seat's update. `menus` stand as before the change, and are moved past it."""
-    opening = _opening(session, change, change.news(menus.viewer, menus.lang))
-    return frame(opening, _menus_part(menus, change) + _ending(request_id))
-
-
 class Audience:
     def __init__(self, session: str) -> None:
         self._session = session
-        # The tabs of one seat share their menus, and so do all spectators.
-        self._groups: dict[tuple[Viewer, Lang], tuple[Menus, dict[Follower, None]]] = {}
+        self._rooms: dict[Lang, tuple[Feed, dict[Follower, Viewer]]] = {}
 
     def __bool__(self) -> bool:
-        return bool(self._groups)
+        return bool(self._rooms)
 
     def __iter__(self) -> Iterator[Follower]:
-        return iter([follower for _, group in self._groups.values() for follower in group])
+        return iter([follower for _, followers in self._rooms.values() for follower in followers])
 
-    def add(self, follower: Follower, menus: Menus) -> None:
-        self._groups.setdefault(_group_key(follower, menus.lang), (menus, {}))[1][follower] = None
+    def add(self, follower: Follower, feed: Feed) -> None:
+        """`feed` stands at the session's head. It serves on if it is the first in its language."""
+        self._rooms.setdefault(feed.lang, (feed, {}))[1][follower] = follower.viewer
 
     def remove(self, follower: Follower) -> None:
-        for lang in ("en", "fr"):
-            key = _group_key(follower, lang)
-            if key in self._groups:
-                group = self._groups[key][1]
-                group.pop(follower, None)
-                if not group:
-                    del self._groups[key]
+        for lang, (_, followers) in list(self._rooms.items()):
+            followers.pop(follower, None)
+            if not followers:
+                del self._rooms[lang]
 
     def cut(self, follower: Follower, reason: Refusal) -> None:
         self.remove(follower)
@@ -89,33 +64,22 @@ class Audience:
 
     def tell(self, change: Change, sender: Follower | None = None, request_id: str | None = None) -> bool:
         """Send everyone their update. True if the sender was among them, and so has its answer."""
-        openings: dict[int, bytes] = {}
-        frames: dict[tuple[bytes, bytes], bytes] = {}
         broken: list[tuple[Follower, Refusal]] = []
         answered = False
-        for menus, group in self._groups.values():
+        for feed, followers in self._rooms.values():
+            answered |= sender in followers
             try:
-                news = change.news(menus.viewer, menus.lang)
-                if (opening := openings.get(id(news))) is None:
-                    opening = openings[id(news)] = _opening(self._session, change, news)
-                own = _menus_part(menus, change)
+                frames = Updates(self._session, feed.advance(change)).to_all(followers, sender, request_id)
             except Exception as bug:
                 # The commit stands. With its receipt they can join again, past what could not be told.
-                reason = as_refusal(bug, session=self._session, seq=change.commit.seq)
-                broken += [(follower, reason) for follower in group]
-                opening, own = _opening(self._session, change, News((), (), None)), b""
-            for follower in group:
-                if follower is sender:
-                    follower.write(frame(opening, own + _ending(request_id)))
-                    answered = True
-                    continue
-                if (shared := frames.get((opening, own))) is None:
-                    shared = frames[opening, own] = frame(opening, own + b"}")
-                follower.write(shared)
+                commit, frames = change.commit, []
+                reason = as_refusal(bug, session=self._session, seq=commit.seq)
+                for follower in followers:
+                    answering = request_id if follower is sender else None
+                    frames.append(frame_of(Update(self._session, commit.seq, commit.hash, id=answering)))
+                    broken.append((follower, reason))
+            for follower, frame in zip(followers, frames, strict=True):
+                follower.write(frame)
         for follower, reason in broken:
             self.cut(follower, reason)
         return answered
-
-
-def _group_key(follower: Follower, lang: Lang) -> tuple[Viewer, Lang]:
-    return SPECTATOR if follower.viewer.role == "spectator" else follower.viewer, lang

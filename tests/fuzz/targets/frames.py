@@ -14,13 +14,14 @@ from estoc_protocol.errors import Refusal
 from estoc_protocol.log import check_plain, seal
 from estoc_rules.table import bots
 from estoc_rules.table.engine import Stamp, apply, viewer_of
-from estoc_rules.table.feed import Change, Menus
+from estoc_rules.table.feed import Change, Feed
 from estoc_rules.table.local import LocalTable
 from estoc_rules.table.registry import engine_for, ruleset_names
+from estoc_rules.table.tools import tools
 from estoc_server.frames import error_of, frame_of
 from estoc_server.keys import load_keys
 from estoc_server.requests.reading import id_in, read_request
-from estoc_server.sessions.audience import update_frame
+from estoc_server.sessions.updates import Updates
 from estoc_server.tokens import Keyring
 from tests.fuzz.mutation import changed_json, places
 from tests.long.fights import set_up
@@ -61,9 +62,13 @@ def _requests():
 def seeds():
     found, random = [b"\0" + json.encode(request) for request in _requests()], Random(1)
     for number, (table, state, seat) in enumerate(scenes()):
-        menus = Menus(table.rules, state, viewer_of(state.session, seat), "en")
+        viewer = viewer_of(state.session, seat)
+        offered = (
+            *Feed(table.rules, state, "en").offers.to(viewer),
+            *tools(table.rules, state, viewer.role, "en"),
+        )
         view = table.view()
-        commands = [bots.fill(view, action, random) for action in (*menus.actions, *menus.tools)]
+        commands = [bots.fill(view, action, random) for action in offered]
         if seat == "gm":
             entries = (to_builtins(sample.entries) for sample in table.rules.samples.values())
             commands.append({"type": "add", "entries": [{**random.choice(next(entries)), "id": "new"}]})
@@ -116,6 +121,8 @@ def _play(command, table, before, seat):
     except Refusal as refusal:
         raise AssertionError(f"an accepted command made a commit that is refused: {refusal}") from None
     for reader, lang in zip(SEATS, ("en", "fr"), strict=True):
-        menus = Menus(table.rules, before, viewer_of(before.session, reader), lang)
+        viewer = viewer_of(before.session, reader)
         with suppress(Refusal):  # Its seat is removed.
-            update_frame("s", Change(table.rules, before, commit, after), menus)
+            Updates(
+                "s", Feed(table.rules, before, lang).advance(Change(table.rules, before, commit, after))
+            ).to(viewer)

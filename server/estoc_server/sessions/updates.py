@@ -1,0 +1,51 @@
+"""A commit's `update` frames. What seats have in common is encoded once."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from estoc_protocol.wire import Update
+from estoc_rules.table.feed import Telling
+from estoc_rules.table.secrets import SPECTATOR, Viewer
+from estoc_server.frames import encode, frame
+
+F = TypeVar("F")
+
+
+class Updates:
+    __slots__ = ("_openings", "_session", "_telling")
+
+    def __init__(self, session: str, telling: Telling) -> None:
+        self._session = session
+        self._telling = telling
+        self._openings: dict[int, bytes] = {}
+        """For each `News`, an update's JSON up to where it may differ between those who have that news."""
+
+    def to(self, viewer: Viewer, request_id: str | None = None) -> bytes:
+        telling = self._telling
+        news = telling.bulletin.news(viewer)
+        if (opening := self._openings.get(id(news))) is None:
+            commit = telling.change.commit
+            update = Update(self._session, commit.seq, commit.hash, news.events, news.narration, news.view)
+            opening = self._openings[id(news)] = encode(update)[:-1]
+        own = b""
+        if viewer is not SPECTATOR and (actions := telling.actions(viewer)) is not None:
+            own = b',"actions":' + encode(actions)
+        if telling.retools and (tools := telling.tools(viewer)) is not None:
+            own += b',"tools":' + encode(tools)
+        if request_id is not None:
+            own += b',"id":' + encode(request_id)
+        return frame(opening, own + b"}")
+
+    def to_all(self, followers: Mapping[F, Viewer], sender: F | None, request_id: str | None) -> list[bytes]:
+        """One frame for each follower. The sender's has its request's id."""
+        frames = []
+        shared: dict[Viewer, bytes] = {}
+        for follower, viewer in followers.items():
+            if follower is sender:
+                frames.append(self.to(viewer, request_id))
+                continue
+            stand_in = self._telling.stand_in(viewer)
+            if stand_in not in shared:
+                shared[stand_in] = self.to(stand_in)
+            frames.append(shared[stand_in])
+        return frames
