@@ -1,8 +1,8 @@
 """What the connections of one server process share."""
 
+from estoc_server.batches import Batch
 from estoc_server.metrics import Metrics
 from estoc_server.offload.pool import SideProcesses
-from estoc_server.outbox import Outbox
 from estoc_server.sessions.announcer import Announcer
 from estoc_server.sessions.registry import Registry
 from estoc_server.sessions.shared import Shared
@@ -20,8 +20,8 @@ class Node:
         self.keyring = keyring
         self.metrics = Metrics()
         self.tasks = Tasks()
-        self.outbox = Outbox()
+        self.sends = Batch()
         self.side = SideProcesses(self.limits, self.tasks)
-        self.sessions = Registry(store, Shared(settings, self.metrics, self.tasks, self.side))
+        self.sessions = Registry(store, Shared(settings, self.metrics, self.tasks, self.side, Batch()))
         self.announcers: dict[str, Announcer] = {}
         self.stopping = False

@@ -19,11 +19,10 @@ from estoc_server.keys import load_keys
 from estoc_server.node import Node
 from estoc_server.settings import Settings
 from estoc_server.stores.opening import open_store
-from estoc_server.tasks import Slices
 from estoc_server.tokens import Keyring, link_to
 
 _BACKLOG = 4096
-_INSPECTED_AT_ONCE = 256
+_INSPECTED_AT_ONCE = 64
 _GOODBYE_SECONDS = 1.0
 _POLL_SECONDS = 0.005
 
@@ -94,22 +93,24 @@ async def _keep_time(node: Node, connections: set[Connection]) -> None:
     limits = node.limits
     period = min(1.0, limits.hello_seconds / 2, limits.ping_seconds / 2, limits.idle_seconds / 2)
     while True:
-        due = monotonic() + period
-        await asyncio.sleep(period)
-        lag = max(0.0, monotonic() - due)
-        node.metrics.lag_seconds.observe(lag)
-        await _inspect(list(connections), frozen=lag > limits.ping_seconds)
+        await _inspect(node, connections, period)
         node.sessions.sweep()
 
 
-async def _inspect(connections: list[Connection], *, frozen: bool) -> None:
-    now, slices = monotonic(), Slices()
-    for start in range(0, len(connections), _INSPECTED_AT_ONCE):
-        for connection in connections[start : start + _INSPECTED_AT_ONCE]:
-            if frozen:  # The silence was this process's own, not its clients'.
+async def _inspect(node: Node, connections: set[Connection], seconds: float) -> None:
+    """A few at a time over that many seconds, or every table would wait for the whole round."""
+    everyone, began = list(connections), monotonic()
+    starts = range(0, max(1, len(everyone)), _INSPECTED_AT_ONCE)
+    for number, start in enumerate(starts, 1):
+        due = max(began + seconds * number / len(starts), monotonic())
+        await asyncio.sleep(due - monotonic())
+        now = monotonic()
+        node.metrics.lag_seconds.observe(max(0.0, now - due))
+        if now - due > node.limits.ping_seconds:  # The silence was this process's own, not its clients'.
+            for connection in connections:
                 connection.heard_at = now
+        for connection in connections.intersection(everyone[start : start + _INSPECTED_AT_ONCE]):
             connection.inspect(now)
-        await slices.breathe()
 
 
 async def _report_durability(node: Node) -> None:

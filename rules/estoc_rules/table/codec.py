@@ -73,7 +73,9 @@ class Codec:
             command = convert(plain, kind)
         except ValidationError as error:
             raise invalid(error) from None
-        check_plain(plain)
+        for field, value in plain.items():
+            if type(value) is not str:
+                check_plain(value, field, 1)
         return command
 
     def commit(self, line: bytes) -> Commit[Raw, Event]:

@@ -145,7 +145,7 @@ class Connection(Socket):
             self.caller.hang_up()
         elif self.caller.claims.exp <= time.time():
             self.close(CloseCode.POLICY_VIOLATION, expired(), "token")
-        elif min(silence, now - self._pinged_at) > limits.ping_seconds:
+        elif silence > limits.ping_seconds and now - self._pinged_at > limits.ping_seconds:
             self._pinged_at = now
             self.ping()
 

@@ -137,9 +137,11 @@ class Socket(asyncio.Protocol):
 
     def write(self, frame: bytes) -> None:
         if self.open and (self._writable is None or not self._too_far_behind()):
-            self._unsent.append(frame)
-            if len(self._unsent) == 1:
-                self.node.outbox.add(self._send_unsent)
+            if self._unsent:
+                self._unsent.append(frame)
+            else:
+                self._unsent = [frame]
+                self.node.sends.add(self._send_unsent)
 
     def _send_unsent(self) -> None:
         if self._unsent:

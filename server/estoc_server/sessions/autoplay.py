@@ -6,6 +6,7 @@ Every node that holds the session tries. An order is for one moment, so only the
 import asyncio
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 from random import Random
 from typing import Any
 
@@ -25,6 +26,8 @@ from estoc_server.sessions.orders import Answer, Order
 from estoc_server.sessions.shared import Shared
 
 RETRY_SECONDS = 1.0
+
+_owner = attrgetter("owner")
 
 
 class Autoplay:
@@ -59,7 +62,7 @@ class Autoplay:
         self._plan(state)
 
     def follow(self, change: Change) -> None:
-        alone = not self._audience and change.commit.seat in (BOT, SERVER)
+        alone = change.commit.seat in (BOT, SERVER) and not self._audience
         self.unwatched = self.unwatched + 1 if alone else 0
         self._plan(change.after)
 
@@ -75,11 +78,8 @@ class Autoplay:
             return
         if state.session.waits or self.deadline:
             self._plan_deadline()
-        if not self.busy:
-            for combatant in state.game.combatants.values():
-                if combatant.owner == BOT:
-                    self._after(self._shared.settings.bot_pause_seconds, BOT)
-                    break
+        if BOT in map(_owner, state.game.combatants.values()) and not self.busy:
+            self._after(self._shared.settings.bot_pause_seconds, BOT)
 
     def _plan_deadline(self) -> None:
         if timer := self._timers.pop(SERVER, None):

@@ -52,7 +52,7 @@ class LiveSession(Replica):
         """By seat, so that more connections, or new ones, earn no more time."""
         self.users = 0
         self.last_used = monotonic()
-        self._settings, self._tasks = shared.settings, shared.tasks
+        self._settings, self._tasks, self._decisions = shared.settings, shared.tasks, shared.decisions
         self._budget = Budget(shared.metrics, shared.settings.limits.session_cpu_percent)
         self._lost_hash: str | None = None
         """The head that the store has lost, until a new seed has been taken."""
@@ -76,7 +76,7 @@ class LiveSession(Replica):
         if waiting >= limit and (waiting >= 2 * limit or not isinstance(order.command, RemoveSeat)):
             answer(Refusal("rate_limited", f"{limit} commands are already waiting at this session"))
         else:
-            self.turns.take(partial(self._begin, order, answer))
+            self.turns.take(partial(self._decisions.add, partial(self._begin, order, answer)))
 
     async def play(self, order: Order) -> Change | None:
         """`submit`, for a caller that can wait."""

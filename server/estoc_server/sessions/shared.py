@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from estoc_server.batches import Batch
 from estoc_server.metrics import Metrics
 from estoc_server.offload.pool import SideProcesses
 from estoc_server.settings import Settings
@@ -13,3 +14,4 @@ class Shared(NamedTuple):
     metrics: Metrics
     tasks: Tasks
     side: SideProcesses
+    decisions: Batch

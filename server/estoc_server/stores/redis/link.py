@@ -1,23 +1,27 @@
-"""One connection to one Redis, shared by any number of callers. It never sends anything twice."""
+"""One connection to one Redis, shared by any number of callers. It never sends anything twice.
+
+It reads with hiredis, straight from the socket: each of redis-py's tasks and streams would cost a commit
+one more pass of the event loop.
+"""
 
 import asyncio
+import socket
+import ssl
 from collections import deque
 from collections.abc import Sequence
-from contextlib import suppress
-from typing import Any, Self
+from typing import Any, Self, cast
 
-from hiredis import pack_command
-from redis.asyncio.connection import AbstractConnection, Connection, SSLConnection, UnixDomainSocketConnection
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
-from redis.exceptions import BusyLoadingError, RedisError, ResponseError
+from hiredis import Reader, pack_command
+from redis import exceptions
+from redis.connection import DefaultParser
 
-from estoc_server.stores.redis.url import Address, Login, Target, place
+from estoc_server.stores.redis.url import Address, Target, Tls, place
 
 Command = tuple[bytes | str | int, ...]
 
 CONNECT_SECONDS = 3
 SILENCE_SECONDS = 5
+_KEEPALIVE_SECONDS = 30
 
 
 class NotSent(Exception):
@@ -28,89 +32,83 @@ class NoAnswer(Exception):
     """Redis may have run the request."""
 
 
-def _connection(address: Address, target: Target, login: Login, db: int) -> AbstractConnection:
-    options: dict[str, Any] = {
-        "username": login.username,
-        "password": login.password,
-        "db": db,
-        "protocol": 2,
-        "driver_info": None,
-        "retry": Retry(NoBackoff(), 0),
-        "socket_timeout": None,
-        "socket_connect_timeout": None,
-    }
-    host, port = address
-    if not port:
-        return UnixDomainSocketConnection(path=host, **options)
-    if tls := target.tls:
-        options |= {"ssl_ca_certs": tls.ca_file, "ssl_certfile": tls.cert_file, "ssl_keyfile": tls.key_file}
-        return SSLConnection(host=host, port=port, **options)
-    return Connection(host=host, port=port, **options)
-
-
-async def _greet(connection: AbstractConnection, target: Target) -> None:
-    """The kernel accepts connections for a frozen Redis, and a Sentinel's word may be out of date."""
-    await connection.send_command("ROLE")
-    with suppress(ResponseError):  # The user may not be allowed to ask.
-        role, *_ = await connection.read_response(disconnect_on_error=False)
-        if role != b"master" and target.mode == "sentinel":
-            raise RedisError("it is not a primary")
-
-
-class Link:
+class Link(asyncio.Protocol):
     """Replies come in the order of requests; an error is a reply like any other. A broken link stays so."""
 
-    def __init__(self, connection: AbstractConnection, address: Address) -> None:
+    def __init__(self, address: Address) -> None:
         self.address = address
-        self.alive = True
-        self._connection = connection
-        self._unsent: list[bytes] = []
-        self._to_send = asyncio.Event()
+        self.alive = False
+        self._loop = asyncio.get_running_loop()
+        self._reader = Reader(protocolError=exceptions.InvalidResponse, replyError=DefaultParser.parse_error)
         self._waiting: deque[tuple[asyncio.Future[list[Any]], int]] = deque()
         self._replies: list[Any] = []
         self._silent_seconds = 0
-        self._running = asyncio.create_task(self._run())
+        self._closed = asyncio.Event()
 
     @classmethod
     async def open(cls, address: Address, target: Target, *, sentinel: bool = False) -> Self:
-        login, db = (target.sentinel_login, 0) if sentinel else (target.login, target.db)
-        connection = _connection(address, target, login, db)
+        link = cls(address)
         try:
             async with asyncio.timeout(CONNECT_SECONDS):
-                await connection.connect()  # type: ignore[no-untyped-call]
-                if not sentinel:
-                    await _greet(connection, target)
+                await _dial(link, target.tls)
+                await _greet(link, target, sentinel)
         except BaseException as error:
-            await connection.disconnect(nowait=True)
-            if isinstance(error, RedisError | OSError):
+            link.cut("could not be greeted")
+            if isinstance(error, exceptions.RedisError | OSError | NoAnswer):
                 cause = str(error) or f"no answer in {CONNECT_SECONDS} s"
                 raise NotSent(f"cannot connect to Redis at {place(address)} ({cause.rstrip('.')})") from None
             raise
-        return cls(connection, address)
+        return link
 
     def send(self, commands: Sequence[Command], replies: int = 0) -> asyncio.Future[list[Any]]:
-        """Queue commands, to leave together. There is one reply to each, unless `replies` says otherwise."""
-        if not self.alive:
+        """Send commands together. There is one reply to each, unless `replies` says otherwise."""
+        if not self.alive or self._transport.is_closing():
             raise NotSent(f"the connection to Redis at {place(self.address)} was lost")
-        self._unsent += [pack_command(command) for command in commands]  # type: ignore[arg-type]
-        answer: asyncio.Future[list[Any]] = asyncio.get_running_loop().create_future()
+        packed = b"".join(map(pack_command, commands))  # type: ignore[arg-type]
+        answer: asyncio.Future[list[Any]] = self._loop.create_future()
         self._waiting.append((answer, replies or len(commands)))
-        self._to_send.set()
+        self._transport.write(packed)
         return answer
 
     def cut(self, cause: str) -> None:
-        self.alive = False
+        if self.alive:
+            self.alive = False
+            self._tick.cancel()
+            self._transport.abort()
         while self._waiting:
             answer, _ = self._waiting.popleft()
             if not answer.done():
                 answer.set_exception(NoAnswer(f"Redis at {place(self.address)} {cause}"))
-        self._to_send.set()
 
     async def close(self) -> None:
         self.cut("was disconnected")
-        await asyncio.wait([self._running])
+        await self._closed.wait()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._tick = self._loop.call_later(1, self._mind_silence)
+        self.alive = True
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.cut("closed the connection")
+        self._closed.set()
+
+    def data_received(self, data: bytes) -> None:
+        self._silent_seconds = 0
+        self._reader.feed(data)
+        try:
+            while self.alive and (reply := self._reader.gets()) is not False:
+                if isinstance(reply, exceptions.ConnectionError) and not isinstance(
+                    reply, exceptions.BusyLoadingError
+                ):
+                    raise reply
+                self._receive(reply)
+        except exceptions.RedisError as error:
+            self.cut(f"ended the connection ({str(error).rstrip('.')})")
 
     def _receive(self, reply: Any) -> None:
+        if not self._waiting:
+            raise exceptions.InvalidResponse(f"it sent what no one asked for: {reply}")
         self._replies.append(reply)
         answer, expected = self._waiting[0]
         if len(self._replies) == expected:
@@ -119,42 +117,49 @@ class Link:
                 answer.set_result(self._replies)
             self._replies = []
 
-    async def _run(self) -> None:
-        jobs = [asyncio.create_task(job) for job in (self._write(), self._read(), self._mind_silence())]
-        try:
-            await asyncio.wait(jobs, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            self.cut("closed the connection")
-            for job in jobs:
-                job.cancel()
-            await asyncio.gather(*jobs, return_exceptions=True)
-            await self._connection.disconnect(nowait=True)
-
-    async def _write(self) -> None:
-        while True:
-            await self._to_send.wait()
-            self._to_send.clear()
-            # redis-py would connect again by itself, and replies would go to the wrong requests.
-            if not (self.alive and self._connection.is_connected):
-                return
-            unsent, self._unsent = self._unsent, []
-            await self._connection.send_packed_command(b"".join(unsent), check_health=False)
-
-    async def _read(self) -> None:
-        while self.alive:
-            try:
-                reply = await self._connection.read_response(disconnect_on_error=False)
-            except (ResponseError, BusyLoadingError) as error:
-                reply = error
-            except RedisError as error:
-                self.cut(f"ended the connection ({str(error).rstrip('.')})")
-                return
-            self._silent_seconds = 0
-            self._receive(reply)
-
-    async def _mind_silence(self) -> None:
+    def _mind_silence(self) -> None:
         # Ticks are counted rather than the clock read, so that a pause of this process blames no one.
-        while self._silent_seconds <= SILENCE_SECONDS:
-            await asyncio.sleep(1)
-            self._silent_seconds = self._silent_seconds + 1 if self._waiting else 0
-        self.cut(f"gave no answer in {SILENCE_SECONDS} s")
+        self._silent_seconds = self._silent_seconds + 1 if self._waiting else 0
+        if self._silent_seconds > SILENCE_SECONDS:
+            self.cut(f"gave no answer in {SILENCE_SECONDS} s")
+        else:
+            self._tick = self._loop.call_later(1, self._mind_silence)
+
+
+async def _dial(link: Link, tls: Tls | None) -> None:
+    loop, (host, port) = asyncio.get_running_loop(), link.address
+    if not port:
+        await loop.create_unix_connection(lambda: link, host)
+        return
+    transport, _ = await loop.create_connection(lambda: link, host, port, ssl=_context(tls) if tls else None)
+    # An idle link must not be forgotten by a router on the way, only to fail the next commit.
+    line = transport.get_extra_info("socket")
+    line.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    if hasattr(socket, "TCP_KEEPIDLE"):
+        line.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, _KEEPALIVE_SECONDS)
+
+
+def _context(tls: Tls) -> ssl.SSLContext:
+    context = ssl.create_default_context()
+    if tls.ca_file:
+        context.load_verify_locations(tls.ca_file)
+    if tls.cert_file:
+        context.load_cert_chain(tls.cert_file, tls.key_file)
+    return context
+
+
+async def _greet(link: Link, target: Target, sentinel: bool) -> None:
+    login = target.sentinel_login if sentinel else target.login
+    commands: list[Command] = []
+    if login.username or login.password:
+        commands.append(("AUTH", *filter(None, [login.username]), login.password or ""))
+    if target.db and not sentinel:
+        commands.append(("SELECT", target.db))
+    # The kernel accepts connections for a frozen Redis, and a Sentinel's word may be out of date.
+    *replies, role = await link.send([*commands, ("ROLE",)])
+    for reply in replies:
+        if isinstance(reply, exceptions.RedisError):
+            raise reply
+    # A user may not be allowed to ask for the role.
+    if isinstance(role, list) and role[0] != b"master" and target.mode == "sentinel" and not sentinel:
+        raise exceptions.RedisError("it is not a primary")

@@ -28,10 +28,13 @@ class Watch(NamedTuple):
 class _Line(Link):
     """A link that carries subscriptions. Only PING gets a reply: it tells that all before it is done."""
 
-    hear: Callable[["_Line", list[bytes]], None]
+    hear: Callable[["_Line", list[bytes]], None] | None = None
+    """None until Redis has been greeted."""
 
     def _receive(self, reply: Any) -> None:
-        if isinstance(reply, list) and reply[0] != b"pong":
+        if self.hear is None:
+            super()._receive(reply)
+        elif isinstance(reply, list) and reply[0] != b"pong":
             self.hear(self, reply)
         elif not isinstance(reply, RedisError):
             super()._receive(reply)
