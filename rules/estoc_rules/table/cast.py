@@ -1,6 +1,7 @@
 """Who is at the table: names, owners, visibilities. Few commits change them, so what follows is kept."""
 
 from estoc_protocol.views import Lang
+from estoc_rules.table.intents import Intent
 from estoc_rules.table.ruleset import Ruleset
 from estoc_rules.table.state import Game
 from estoc_rules.table.wording import Voice
@@ -9,13 +10,15 @@ from estoc_rules.table.wording import Voice
 class Cast:
     """In a set of seats, "" stands for the GM."""
 
-    __slots__ = ("has_hidden", "keepers", "lang", "owners", "voice")
+    __slots__ = ("confirmations", "has_hidden", "keepers", "lang", "owners", "voice")
 
     def __init__(self, rules: Ruleset, game: Game, lang: Lang) -> None:
         everyone = game.combatants.values()
         self.lang: Lang = lang
         self.voice = Voice(rules.words[lang], {c.id: c.name for c in everyone}.get)
         """It knows every name, the hidden ones included."""
+        self.confirmations: dict[tuple[str, str], tuple[Intent, str]] = {}
+        """For a combatant and a sentence, the last intent that it was worded for. Most are repeated."""
         self.has_hidden = any([c.visibility == "hidden" for c in everyone])
         self.owners = frozenset([c.owner or "" for c in everyone])
         self.keepers = frozenset([c.owner or "" for c in everyone if c.visibility != "open"])

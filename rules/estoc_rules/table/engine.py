@@ -60,8 +60,8 @@ class Engine:
         )
         command.decide(play)
         if command.moves_on:
-            run_pushed(play)
             if state.game.prompts:
+                run_pushed(play)
                 review(play, state.game.prompts)
             advance(play)
         assert not play.unlogged, f"{command} rolled dice that no event holds"

@@ -64,7 +64,7 @@ def _push_next(play: Play, fight: Fight) -> bool:
     elif fight.phase == "declare":
         if rules.declares and any(yet_to_declare(rules, game, reversed(game.roster))):
             return False
-        due = [c for c in game.everyone() if c.id not in fight.ranks or rules.ranks_each_round]
+        due = [c for c in game.everyone() if rules.ranks_each_round or c.id not in fight.ranks]
         play.then(*[TakeRank(c.id) for c in due if rules.acts(c)], BeginActing())
     elif fight.active is not None:
         actor = game.combatants[fight.active]
@@ -92,10 +92,16 @@ def _push_next_turn(play: Play, fight: Fight) -> None:
     elif who is not None:
         play.emit(TurnStarted(who, play.new_id("t")))
         if who not in fight.delayed:
-            play.then(OpenTurn(who))
+            _open_turn(play, who)
     else:
         suffering = [SufferEffect(bearer, e.id) for bearer, e in all_effects(game) if bearer and e.damage]
         play.then(CloseRound(), *suffering, EndRound())
+
+
+def _open_turn(play: Play, who: str) -> None:
+    end_at_turn(play, who, "turn_start")
+    if actor := play.game.combatants.get(who):
+        play.rules.turn_starts(play, actor)
 
 
 def _next_to_act(rules: Ruleset, game: Game, fight: Fight) -> str | None:
@@ -124,15 +130,6 @@ class StartRound(Step, frozen=True, tag="start_round"):
 class BeginActing(Step, frozen=True, tag="begin_acting"):
     def run(self, play: Play) -> None:
         play.emit(ActingBegan())
-
-
-class OpenTurn(Step, frozen=True, tag="open_turn"):
-    who: str
-
-    def run(self, play: Play) -> None:
-        end_at_turn(play, self.who, "turn_start")
-        if self.who in play.game.combatants:
-            play.rules.turn_starts(play, play[self.who])
 
 
 class CloseRound(Step, frozen=True, tag="close_round"):

@@ -92,8 +92,11 @@ class Offers:
         rules, game, cast, turn = self._rules, self._state.game, self._cast, _turn_id(self._state)
         voice = voice_of(rules, game, controller(actor), cast.lang) if cast.has_hidden else cast.voice
         declared = fight_of(game).declared.get(actor.id)
-        what = (declared or default_intent(rules, game, actor)).describe(voice)
-        label = voice.say("action", "go" if declared else "confirm", {"what": what})
+        intent, key = declared or default_intent(rules, game, actor), "go" if declared else "confirm"
+        worded, label = cast.confirmations.get((actor.id, key), (None, ""))
+        if worded is not intent and worded != intent:
+            label = voice.say("action", key, {"what": intent.describe(voice)})
+            cast.confirmations[actor.id, key] = intent, label
         offers: tuple[Action, ...] = (_confirm(label, [actor.id], turn, actor.id),)
         if declared is None:
             menu, named = Menu(voice), {"who": actor.id, "turn": turn}

@@ -64,6 +64,9 @@ class Routine(Event, frozen=True):
 
     who: str
 
+    def mentions(self) -> tuple[str | None, ...]:
+        return (self.who,)
+
     def narrate(self, voice: Voice) -> Line:
         if self.dice:
             return super().narrate(voice)

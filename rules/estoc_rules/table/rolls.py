@@ -31,7 +31,8 @@ class Tested(Event, frozen=True, tag="tested"):
     values: dict[str, int | str] = {}
 
     def sentence(self, voice: Voice) -> str:
-        values = asdict(self) | self.values
+        values = asdict(self)
+        values |= self.values
         if voice.knows("test", self.what):
             return voice.say("test", self.what, values)
         return voice.say("event", "tested_against" if self.target else "tested", values)
@@ -53,7 +54,8 @@ class Rolled(Event, frozen=True, tag="rolled"):
     values: dict[str, int | str] = {}
 
     def sentence(self, voice: Voice) -> str:
-        values = asdict(self) | self.values
+        values = asdict(self)
+        values |= self.values
         if voice.knows("roll", self.what):
             return voice.say("roll", self.what, values)
         return voice.say("event", "rolled" if self.who else "rolled_by_no_one", values)

@@ -32,8 +32,8 @@ class Sample(NamedTuple):
 class Ruleset(ABC):
     """Register an instance under the entry point group `estoc.rulesets`.
 
-    Hooks that are given a `Play` may emit events and push steps. They should roll and ask in steps
-    of their own, which can pause.
+    Hooks that are given a `Play` may emit events and push steps. They roll and ask in steps of
+    their own: only a step can pause.
     """
 
     name: ClassVar[str]

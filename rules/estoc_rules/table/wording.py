@@ -7,6 +7,8 @@ from importlib.resources import files
 from string import Formatter
 from typing import Any
 
+from msgspec import Struct
+
 from estoc_protocol.text import folded
 from estoc_protocol.views import Lang, Line, Sum
 from estoc_rules.table.records import Terms
@@ -16,22 +18,31 @@ _COMBATANT_FIELDS = ("who", "target", "source", "anchor")
 _VOWELS = ("a", "e", "i", "o", "u", "oe", "ae")
 _OWN_SPECS = ("name", "label", "s", "de", "que")
 
-_Template = tuple[str, tuple[tuple[str, str], ...]]
-"""A format string, and the fields to word beforehand as its positional arguments, each with its spec."""
+
+class _Template(Struct, frozen=True):
+    """A format string. It is given the values, then each of these fields as it is worded."""
+
+    pattern: str
+    names: tuple[str, ...]
+    labels: tuple[str, ...]
+    inflected: tuple[tuple[str, str], ...]
 
 
 def _compiled(text: str) -> _Template:
+    pieces = [
+        (literal, field, spec or ("name" if field in _COMBATANT_FIELDS else ""))
+        for literal, field, spec, _ in Formatter().parse(text)
+    ]
+    worded = [(field, spec) for kind in _OWN_SPECS for _, field, spec in pieces if field and spec == kind]
     pattern = ""
-    worded: list[tuple[str, str]] = []
-    for literal, field, spec, _ in Formatter().parse(text):
+    for literal, field, spec in pieces:
         pattern += literal.replace("{", "{{").replace("}", "}}")
-        spec = spec or ("name" if field in _COMBATANT_FIELDS else "")
-        if field and spec in _OWN_SPECS:
-            pattern += f"{{{len(worded) + 1}}}"
-            worded.append((field, spec))
-        elif field:
-            pattern += f"{{0[{field}]:{spec}}}"
-    return pattern, tuple(worded)
+        if field:
+            pattern += (
+                f"{{{worded.index((field, spec)) + 1}}}" if spec in _OWN_SPECS else f"{{0[{field}]:{spec}}}"
+            )
+    names, labels = (tuple([field for field, spec in worded if spec == kind]) for kind in ("name", "label"))
+    return _Template(pattern, names, labels, tuple(worded[len(names) + len(labels) :]))
 
 
 class Labels(dict[str, str]):
@@ -86,19 +97,17 @@ class Voice:
     def knows(self, section: str, key: str) -> bool:
         return key in self.words.templates.get(section, ())
 
-    def say(self, section: str, key: str, values: Mapping[str, object]) -> str:
+    def say(self, section: str, key: str, values: Mapping[str, Any]) -> str:
         try:
-            pattern, worded = self.words.templates[section][key]
-            arguments = []
-            for field, spec in worded:
-                value: Any = values.get(field)
-                if spec == "name":
-                    arguments.append(self._name_of(value) or self.label("someone"))
-                else:
-                    arguments.append(
-                        self.label(str(value)) if spec == "label" else self._inflected(value, spec)
-                    )
-            return pattern.format(values, *arguments)
+            template = self.words.templates[section][key]
+            arguments: list[object] = [values]
+            for field in template.names:
+                arguments.append(self._name_of(values.get(field, "")) or self.label("someone"))
+            for field in template.labels:
+                arguments.append(self.label(str(values.get(field))))
+            for field, spec in template.inflected:
+                arguments.append(self._inflected(values.get(field), spec))
+            return template.pattern.format(*arguments)
         except KeyError:
             # An old log may hold a key that today's wording has lost, or lack a value: it must still replay.
             if (unworded := self.words.labels.unworded) is not None:
