@@ -10,10 +10,10 @@ from estoc_cli.output import output
 from estoc_protocol.errors import Refusal
 from estoc_protocol.log import Commit
 from estoc_protocol.views import Lang, Line, View, ViewPatch
-from estoc_rules.table.feed import Change
-from estoc_rules.table.secrets import GM, SPECTATOR, Viewer, reader_of
-from estoc_rules.table.state import Session
-from estoc_rules.table.view import Sight
+from estoc_rules.table.core.secrets import GM, SPECTATOR, Viewer, reader_of
+from estoc_rules.table.core.state import Session
+from estoc_rules.table.shown.feed import Change
+from estoc_rules.table.shown.view import Sight
 from estoc_server.history.audit import Audit
 from estoc_server.history.reader import misfit
 from estoc_server.history.redaction import line_for

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct, ValidationError, convert, to_builtins
 from estoc_protocol.errors import Refusal, invalid
 from estoc_protocol.views import Role
 from estoc_protocol.wire import Name, SeatId, SessionId
-from estoc_rules.table.state import BOT, SERVER
+from estoc_rules.table.core.state import BOT, SERVER
 from estoc_server.keys import Key
 from estoc_server.settings import DEFAULT_TENANT, TENANT_PATTERN
 

@@ -5,8 +5,8 @@ from collections import Counter
 from msgspec import json
 
 from estoc_protocol.log import canonical
+from estoc_rules.table.core.state import SERVER
 from estoc_rules.table.registry import engine_for
-from estoc_rules.table.state import SERVER
 from estoc_server.history.store_audit import audit_store
 from estoc_server.stores.interface import SessionKey, read_pages
 from estoc_server.stores.opening import open_store

@@ -9,7 +9,7 @@ from random import Random
 from estoc_client import Client
 from estoc_protocol.errors import Refusal
 from estoc_rules.table import bots
-from estoc_rules.table.entries import HEROES
+from estoc_rules.table.combatants.entries import HEROES
 from estoc_rules.table.registry import engine_for, ruleset_names
 from tests.chaos.told import Told, Witness
 

@@ -6,7 +6,7 @@ import click
 from rich.console import Console
 from rich.progress import track
 
-from estoc_rules.table.entries import HEROES
+from estoc_rules.table.combatants.entries import HEROES
 from estoc_rules.table.local import LocalTable
 from estoc_rules.table.registry import engine_for, ruleset_names
 from estoc_server.history.audit import audit_lines

@@ -7,7 +7,7 @@ import click
 from rich.console import Console
 from rich.progress import track
 
-from estoc_rules.table.rolls import Happened
+from estoc_rules.table.fight.rolls import Happened
 from estoc_rules.warhammer import RULESET
 from estoc_rules.warhammer.magic.spellbook import source_spells
 from estoc_server.history.audit import audit_lines

@@ -1,6 +1,6 @@
 """Picks out of a command's events those that every game tells its story with."""
 
-from estoc_rules.table import rolls
+from estoc_rules.table.fight import rolls
 
 
 def rolls_in(events):

@@ -12,7 +12,7 @@ import msgspec
 from estoc_cli.main import main
 from estoc_protocol import actions, errors, log, reports, views, wire
 from estoc_rules.table.codec import TABLE_PARTS
-from estoc_rules.table.records import tag_of
+from estoc_rules.table.core.records import tag_of
 from estoc_rules.table.registry import engine_for
 from estoc_server.gateway.http import ROUTES
 from estoc_server.metrics import Metrics

@@ -12,14 +12,14 @@ from estoc_rules.d10.grids import FATIGUE
 from estoc_rules.d10.health import FLED
 from estoc_rules.d10.sheet import Sheet
 from estoc_rules.d10.styles import Style
-from estoc_rules.table.gauges import set_out, set_stance
-from estoc_rules.table.intents import Intent, is_legal
-from estoc_rules.table.play import Play
-from estoc_rules.table.records import Id, tag_of, total
-from estoc_rules.table.rolls import Happened
-from estoc_rules.table.secrets import find_target
-from estoc_rules.table.state import Combatant, Game
-from estoc_rules.table.wording import Voice
+from estoc_rules.table.combatants.gauges import set_out, set_stance
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import Id, tag_of, total
+from estoc_rules.table.core.secrets import find_target
+from estoc_rules.table.core.state import Combatant, Game
+from estoc_rules.table.core.wording import Voice
+from estoc_rules.table.fight.intents import Intent, is_legal
+from estoc_rules.table.fight.rolls import Happened
 
 
 class Offence(Intent, frozen=True, kw_only=True):

@@ -16,14 +16,14 @@ from estoc_rules.d10.health import (
 )
 from estoc_rules.d10.sheet import Sides
 from estoc_rules.d10.trials import Trial, roll_trial
-from estoc_rules.table.asides import Call
-from estoc_rules.table.effects import start_effect
-from estoc_rules.table.gauges import set_gauge
-from estoc_rules.table.parts import Step
-from estoc_rules.table.play import Play
-from estoc_rules.table.records import Id
-from estoc_rules.table.rolls import Happened
-from estoc_rules.table.state import Choice, Combatant, Effect
+from estoc_rules.table.combatants.effects import start_effect
+from estoc_rules.table.combatants.gauges import set_gauge
+from estoc_rules.table.core.parts import Step
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import Id
+from estoc_rules.table.core.state import Choice, Combatant, Effect
+from estoc_rules.table.fight.rolls import Happened
+from estoc_rules.table.session.asides import Call
 
 Sanction = Literal["point", "passing", "both"]
 

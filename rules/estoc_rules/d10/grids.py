@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from estoc_rules.d10.sheet import Sheet
-from estoc_rules.table.gauges import Gauge
-from estoc_rules.table.state import Combatant
+from estoc_rules.table.combatants.gauges import Gauge
+from estoc_rules.table.core.state import Combatant
 
 LIFE, FATIGUE, FOLIE = "life", "fatigue", "folie"
 

@@ -22,17 +22,17 @@ from estoc_rules.d10.grids import FATIGUE, FOLIE, LIFE, gauges_of
 from estoc_rules.d10.options import D10Options
 from estoc_rules.d10.sheet import CHARACTERISTICS, Sheet
 from estoc_rules.d10.tools import tools
+from estoc_rules.table.combatants.gauges import Gauge
+from estoc_rules.table.core.menu import Menu
+from estoc_rules.table.core.parts import parts_of
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.prompts import Order
+from estoc_rules.table.core.state import Combatant, Effect, Game, Rank
+from estoc_rules.table.core.wording import Voice
 from estoc_rules.table.data import read_data, read_samples
-from estoc_rules.table.gauges import Gauge
-from estoc_rules.table.intents import Intent
-from estoc_rules.table.menu import Menu
-from estoc_rules.table.parts import parts_of
-from estoc_rules.table.play import Play
-from estoc_rules.table.prompts import Order
-from estoc_rules.table.rolls import Struck
+from estoc_rules.table.fight.intents import Intent
+from estoc_rules.table.fight.rolls import Struck
 from estoc_rules.table.ruleset import Ruleset, Sample
-from estoc_rules.table.state import Combatant, Effect, Game, Rank
-from estoc_rules.table.wording import Voice
 
 
 class D10(Ruleset):

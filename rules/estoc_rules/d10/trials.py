@@ -5,12 +5,12 @@ from typing import Literal, get_args
 
 from estoc_rules.d10.grids import FOLIE, full_columns
 from estoc_rules.d10.sheet import Sheet, Sides, characteristic_named, item_named
-from estoc_rules.table.effects import modified, modifier_terms, take_roll_modifiers
-from estoc_rules.table.play import Play
-from estoc_rules.table.records import Record, Terms, named, total
-from estoc_rules.table.rolls import Rolled, Tested
-from estoc_rules.table.secrets import sheet_audience
-from estoc_rules.table.state import Combatant, Game, Rank
+from estoc_rules.table.combatants.effects import modified, modifier_terms, take_roll_modifiers
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import Record, Terms, named, total
+from estoc_rules.table.core.secrets import sheet_audience
+from estoc_rules.table.core.state import Combatant, Game, Rank
+from estoc_rules.table.fight.rolls import Rolled, Tested
 
 LADDER: tuple[int, ...] = get_args(Sides)
 

@@ -9,14 +9,14 @@ from estoc_rules.grimoire.deeds import Deed
 from estoc_rules.grimoire.harm import DYING, end_named, heal, is_dying
 from estoc_rules.grimoire.movement import close_in, within_reach
 from estoc_rules.grimoire.profiles import profile
-from estoc_rules.table.conditions import PassTime
-from estoc_rules.table.gauges import set_gauge, set_out
-from estoc_rules.table.parts import Command
-from estoc_rules.table.play import Play
-from estoc_rules.table.records import Id, Members
-from estoc_rules.table.rolls import Happened
-from estoc_rules.table.secrets import find_target
-from estoc_rules.table.state import Combatant, Game
+from estoc_rules.table.combatants.conditions import PassTime
+from estoc_rules.table.combatants.gauges import set_gauge, set_out
+from estoc_rules.table.core.parts import Command
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import Id, Members
+from estoc_rules.table.core.secrets import find_target
+from estoc_rules.table.core.state import Combatant, Game
+from estoc_rules.table.fight.rolls import Happened
 
 DAYS_MAX = 365
 _ROUNDS_A_DAY = 24 * 60

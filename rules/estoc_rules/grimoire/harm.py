@@ -4,12 +4,12 @@ from estoc_rules.grimoire.book import group_of
 from estoc_rules.grimoire.deeds import deed_of
 from estoc_rules.grimoire.figures import ability
 from estoc_rules.grimoire.profiles import DEATHS_DOOR, HP, MONSTER_DIE, profile
-from estoc_rules.table.effects import end_effect, modified, start_effect
-from estoc_rules.table.gauges import set_gauge, set_out
-from estoc_rules.table.play import Play
-from estoc_rules.table.records import EFFECTS_MAX, Terms, total
-from estoc_rules.table.rolls import Happened, Struck
-from estoc_rules.table.state import Combatant, Effect, Game, Modifier
+from estoc_rules.table.combatants.effects import end_effect, modified, start_effect
+from estoc_rules.table.combatants.gauges import set_gauge, set_out
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import EFFECTS_MAX, Terms, total
+from estoc_rules.table.core.state import Combatant, Effect, Game, Modifier
+from estoc_rules.table.fight.rolls import Happened, Struck
 
 DYING = "dying"
 ROUTED = "routed"

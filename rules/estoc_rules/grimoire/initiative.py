@@ -2,12 +2,12 @@
 
 from estoc_rules.grimoire.book import BASE
 from estoc_rules.grimoire.deeds import deed_of
-from estoc_rules.table.effects import modifier_terms
-from estoc_rules.table.play import Play
-from estoc_rules.table.records import total
-from estoc_rules.table.rolls import Rolled
-from estoc_rules.table.secrets import sheet_audience
-from estoc_rules.table.state import Combatant, Rank
+from estoc_rules.table.combatants.effects import modifier_terms
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import total
+from estoc_rules.table.core.secrets import sheet_audience
+from estoc_rules.table.core.state import Combatant, Rank
+from estoc_rules.table.fight.rolls import Rolled
 
 _LAST = 50
 """More than any die, speed and situation add up to."""

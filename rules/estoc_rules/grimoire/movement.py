@@ -7,14 +7,14 @@ from estoc_protocol.views import Point
 from estoc_rules.grimoire.deeds import Deed
 from estoc_rules.grimoire.figures import movement, talent_terms
 from estoc_rules.grimoire.talents import UseTalent
-from estoc_rules.table.gauges import set_out
-from estoc_rules.table.geometry import between, distance, toward
-from estoc_rules.table.play import Play
-from estoc_rules.table.records import Id
-from estoc_rules.table.rolls import Happened
-from estoc_rules.table.roster import Placed, Position
-from estoc_rules.table.secrets import find_target
-from estoc_rules.table.state import Combatant, Game
+from estoc_rules.table.combatants.gauges import set_out
+from estoc_rules.table.combatants.roster import Placed, Position
+from estoc_rules.table.core.geometry import between, distance, toward
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import Id
+from estoc_rules.table.core.secrets import find_target
+from estoc_rules.table.core.state import Combatant, Game
+from estoc_rules.table.fight.rolls import Happened
 
 REACH_METRES = 2
 _ARMS_LENGTH_CM = 150

@@ -28,15 +28,15 @@ from estoc_rules.grimoire.profiles import HP, TRADITIONS, profile, slot_gauge
 from estoc_rules.grimoire.sheet import Sheet, TableOptions
 from estoc_rules.grimoire.summary import summary
 from estoc_rules.grimoire.vocabulary import STATES, STATS
+from estoc_rules.table.combatants.gauges import Gauge, set_out
+from estoc_rules.table.core.menu import Menu
+from estoc_rules.table.core.parts import parts_of
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.state import Combatant, Effect, Game, Rank
+from estoc_rules.table.core.wording import Voice
 from estoc_rules.table.data import read_data, read_samples
-from estoc_rules.table.gauges import Gauge, set_out
-from estoc_rules.table.intents import Intent
-from estoc_rules.table.menu import Menu
-from estoc_rules.table.parts import parts_of
-from estoc_rules.table.play import Play
+from estoc_rules.table.fight.intents import Intent
 from estoc_rules.table.ruleset import Ruleset, Sample
-from estoc_rules.table.state import Combatant, Effect, Game, Rank
-from estoc_rules.table.wording import Voice
 
 
 class Grimoire(Ruleset):

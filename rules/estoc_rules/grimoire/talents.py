@@ -4,12 +4,12 @@ from estoc_protocol.errors import Refusal
 from estoc_rules.grimoire.figures import lore_terms, reaction, talent_terms
 from estoc_rules.grimoire.throws import roll_under
 from estoc_rules.grimoire.vocabulary import Shift, Talent
-from estoc_rules.table.asides import Call
-from estoc_rules.table.parts import Step
-from estoc_rules.table.play import Play
-from estoc_rules.table.records import Id, named, total
-from estoc_rules.table.rolls import Happened
-from estoc_rules.table.state import Combatant
+from estoc_rules.table.core.parts import Step
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import Id, named, total
+from estoc_rules.table.core.state import Combatant
+from estoc_rules.table.fight.rolls import Happened
+from estoc_rules.table.session.asides import Call
 
 _PER_REACTION_POINT = 5
 

@@ -4,10 +4,10 @@ from typing import Literal
 
 from estoc_rules.grimoire.figures import negated, save_terms
 from estoc_rules.grimoire.vocabulary import Save
-from estoc_rules.table.effects import take_roll_modifiers
-from estoc_rules.table.play import Play
-from estoc_rules.table.records import Terms, named, total
-from estoc_rules.table.rolls import Tested
+from estoc_rules.table.combatants.effects import take_roll_modifiers
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import Terms, named, total
+from estoc_rules.table.fight.rolls import Tested
 
 
 def roll_to_reach(

@@ -11,16 +11,16 @@ from estoc_rules.grimoire.figures import negated, turning_level
 from estoc_rules.grimoire.harm import end_named, kill, lay, rout
 from estoc_rules.grimoire.names import UNDEAD
 from estoc_rules.grimoire.profiles import profile
-from estoc_rules.table.effects import take_roll_modifiers
-from estoc_rules.table.gauges import set_stance
-from estoc_rules.table.intents import DeclarationLapsed
-from estoc_rules.table.parts import Step
-from estoc_rules.table.play import Play
-from estoc_rules.table.records import Record, total
-from estoc_rules.table.rolls import Happened, Rolled, Tested
-from estoc_rules.table.roster import HandedOver, SideChanged
-from estoc_rules.table.secrets import foes
-from estoc_rules.table.state import Combatant, Effect, Game
+from estoc_rules.table.combatants.effects import take_roll_modifiers
+from estoc_rules.table.combatants.gauges import set_stance
+from estoc_rules.table.combatants.roster import HandedOver, SideChanged
+from estoc_rules.table.core.parts import Step
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import Record, total
+from estoc_rules.table.core.secrets import foes
+from estoc_rules.table.core.state import Combatant, Effect, Game
+from estoc_rules.table.fight.intents import DeclarationLapsed
+from estoc_rules.table.fight.rolls import Happened, Rolled, Tested
 
 FLIGHT_ROUNDS = 10
 _CONTROLLED = "controlled"

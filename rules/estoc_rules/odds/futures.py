@@ -10,16 +10,16 @@ from msgspec import msgpack
 
 from estoc_protocol.errors import Refusal
 from estoc_rules.dice import Dice, Rolling, enumerate_outcomes
-from estoc_rules.table.effects import EffectStarted
-from estoc_rules.table.gauges import GaugeChanged, StanceChanged, WentOut
-from estoc_rules.table.parts import Event, Step
-from estoc_rules.table.play import Play
-from estoc_rules.table.rolls import Struck, Tested
+from estoc_rules.table.combatants.effects import EffectStarted
+from estoc_rules.table.combatants.gauges import GaugeChanged, StanceChanged, WentOut
+from estoc_rules.table.core.parts import Event, Step
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.secrets import GM
+from estoc_rules.table.core.seeds import Seeds
+from estoc_rules.table.core.state import Choice, Game, Session, State
+from estoc_rules.table.fight.rolls import Struck, Tested
+from estoc_rules.table.fight.turns import MomentPassed, fight_of
 from estoc_rules.table.ruleset import Ruleset
-from estoc_rules.table.secrets import GM
-from estoc_rules.table.seeds import Seeds
-from estoc_rules.table.state import Choice, Game, Session, State
-from estoc_rules.table.turns import MomentPassed, fight_of
 
 RUNS_MAX = 60_000
 _NEGLIGIBLE = Fraction(1, 10**12)

@@ -3,11 +3,11 @@
 from msgspec import convert
 from msgspec.structs import replace
 
-from estoc_rules.table.intents import hears
-from estoc_rules.table.roster import Removed
+from estoc_rules.table.combatants.roster import Removed
+from estoc_rules.table.core.secrets import Viewer, known_zones, sees, sees_sheet
+from estoc_rules.table.core.state import Combatant, Game
+from estoc_rules.table.fight.intents import hears
 from estoc_rules.table.ruleset import Ruleset
-from estoc_rules.table.secrets import Viewer, known_zones, sees, sees_sheet
-from estoc_rules.table.state import Combatant, Game
 
 
 def known_game(rules: Ruleset, game: Game, viewer: Viewer, asker: Combatant) -> Game:

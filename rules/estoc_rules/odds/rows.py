@@ -13,17 +13,17 @@ from estoc_protocol.reports import OddsRow
 from estoc_protocol.views import Lang
 from estoc_rules.odds.futures import RUNS_MAX, Budget, Futures, Outcome, on_guard
 from estoc_rules.odds.knowledge import known_game
-from estoc_rules.table.asides import Call
+from estoc_rules.table.core.menu import Menu
+from estoc_rules.table.core.parts import Step
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.secrets import Viewer, sees_sheet
+from estoc_rules.table.core.seeds import Seeds
+from estoc_rules.table.core.state import Game, State
 from estoc_rules.table.engine import Engine
-from estoc_rules.table.intents import Intent, default_intent, is_legal
-from estoc_rules.table.menu import Menu
-from estoc_rules.table.parts import Step
-from estoc_rules.table.play import Play
-from estoc_rules.table.secrets import Viewer, sees_sheet
-from estoc_rules.table.seeds import Seeds
-from estoc_rules.table.state import Game, State
-from estoc_rules.table.turns import fight_of
-from estoc_rules.table.view import Sight
+from estoc_rules.table.fight.intents import Intent, default_intent, is_legal
+from estoc_rules.table.fight.turns import fight_of
+from estoc_rules.table.session.asides import Call
+from estoc_rules.table.shown.view import Sight
 
 ROWS_MAX = 32
 

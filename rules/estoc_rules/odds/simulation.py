@@ -12,12 +12,12 @@ from estoc_protocol.reports import OddsRow
 from estoc_rules.odds.rows import odds
 from estoc_rules.odds.tactics import AskOdds, choose_by_odds
 from estoc_rules.table import bots
-from estoc_rules.table.entries import side_of
-from estoc_rules.table.flow import sides_left
-from estoc_rules.table.legal import legal_actions
+from estoc_rules.table.combatants.entries import side_of
+from estoc_rules.table.core.secrets import GM
+from estoc_rules.table.fight.flow import sides_left
+from estoc_rules.table.fight.turns import RoundStarted
 from estoc_rules.table.local import LocalTable
-from estoc_rules.table.secrets import GM
-from estoc_rules.table.turns import RoundStarted
+from estoc_rules.table.shown.legal import legal_actions
 
 ROUNDS_MAX = 100
 """A fight still running then is a draw."""

@@ -2,23 +2,23 @@
 
 from estoc_protocol.actions import Action
 from estoc_protocol.errors import Fault, Refusal
-from estoc_rules.table.asides import Call
+from estoc_rules.table.combatants.effects import modifier_terms, start_effect, take_roll_modifiers
+from estoc_rules.table.combatants.gauges import Gauge, set_gauge, set_out, set_stance
 from estoc_rules.table.conformance import NonConformance, check_ruleset
-from estoc_rules.table.effects import modifier_terms, start_effect, take_roll_modifiers
-from estoc_rules.table.gauges import Gauge, set_gauge, set_out, set_stance
-from estoc_rules.table.intents import Intent
+from estoc_rules.table.core.menu import Menu
+from estoc_rules.table.core.parts import Command, Event, Step
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.prompts import Order
+from estoc_rules.table.core.records import Id, Record, total
+from estoc_rules.table.core.secrets import allies, find_target, foes
+from estoc_rules.table.core.state import Choice, Combatant, Effect, Game, Modifier, Options, Rank
+from estoc_rules.table.core.wording import Voice
+from estoc_rules.table.fight.intents import Intent
+from estoc_rules.table.fight.rolls import Happened, Rolled, Struck, Tested
+from estoc_rules.table.fight.turns import schedule
 from estoc_rules.table.local import LocalTable
-from estoc_rules.table.menu import Menu
-from estoc_rules.table.parts import Command, Event, Step
-from estoc_rules.table.play import Play
-from estoc_rules.table.prompts import Order
-from estoc_rules.table.records import Id, Record, total
-from estoc_rules.table.rolls import Happened, Rolled, Struck, Tested
 from estoc_rules.table.ruleset import Ruleset, Sample
-from estoc_rules.table.secrets import allies, find_target, foes
-from estoc_rules.table.state import Choice, Combatant, Effect, Game, Modifier, Options, Rank
-from estoc_rules.table.turns import schedule
-from estoc_rules.table.wording import Voice
+from estoc_rules.table.session.asides import Call
 
 __all__ = [
     "Action",

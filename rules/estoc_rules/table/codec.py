@@ -7,30 +7,15 @@ from msgspec import Raw, ValidationError, convert, json
 
 from estoc_protocol.errors import Refusal, invalid
 from estoc_protocol.log import Commit, check_plain
-from estoc_rules.table import (
-    asides,
-    conditions,
-    deadlines,
-    effects,
-    entries,
-    fights,
-    flow,
-    gauges,
-    intents,
-    lifecycle,
-    overrides,
-    prompts,
-    rolls,
-    roster,
-    seats,
-    turns,
-    undo,
-)
-from estoc_rules.table.intents import Intent
-from estoc_rules.table.parts import Command, Event, parts_of
-from estoc_rules.table.records import S, T, X, tag_of
+from estoc_rules.table.combatants import conditions, effects, entries, gauges, overrides, roster
+from estoc_rules.table.core import prompts
+from estoc_rules.table.core.parts import Command, Event, parts_of
+from estoc_rules.table.core.records import S, T, X, tag_of
+from estoc_rules.table.core.state import State
+from estoc_rules.table.fight import deadlines, fights, flow, intents, rolls, turns
+from estoc_rules.table.fight.intents import Intent
 from estoc_rules.table.ruleset import Ruleset
-from estoc_rules.table.state import State
+from estoc_rules.table.session import asides, lifecycle, seats, undo
 
 TABLE_PARTS = parts_of(
     *(asides, conditions, deadlines, effects, entries, fights, flow, gauges, intents),

@@ -1,16 +1,32 @@
 """The commands of every game, as types for a program to send."""
 
-from estoc_rules.table.asides import Note, Roll
-from estoc_rules.table.conditions import AddEffect, EndEffect, PassTime
-from estoc_rules.table.entries import Add, AddStock, Entry
-from estoc_rules.table.fights import Delay, EndFight, NextRound, PauseFight, StartFight
-from estoc_rules.table.intents import Confirm, StopRepeating, Wait
-from estoc_rules.table.lifecycle import Close, Disclose, SetOptions
-from estoc_rules.table.overrides import EditSheet, GiveTurn, ModifyRoll, Redeclare, SetGauge, SetOut, SetStat
-from estoc_rules.table.prompts import Answer, GiveOrder
-from estoc_rules.table.roster import ChangeSide, HandOver, Place, Position, Remove, Rename, SetVisibility
-from estoc_rules.table.seats import AllowDice, RemoveSeat
-from estoc_rules.table.undo import Redo, Undo
+from estoc_rules.table.combatants.conditions import AddEffect, EndEffect, PassTime
+from estoc_rules.table.combatants.entries import Add, AddStock, Entry
+from estoc_rules.table.combatants.overrides import (
+    EditSheet,
+    GiveTurn,
+    ModifyRoll,
+    Redeclare,
+    SetGauge,
+    SetOut,
+    SetStat,
+)
+from estoc_rules.table.combatants.roster import (
+    ChangeSide,
+    HandOver,
+    Place,
+    Position,
+    Remove,
+    Rename,
+    SetVisibility,
+)
+from estoc_rules.table.core.prompts import Answer, GiveOrder
+from estoc_rules.table.fight.fights import Delay, EndFight, NextRound, PauseFight, StartFight
+from estoc_rules.table.fight.intents import Confirm, StopRepeating, Wait
+from estoc_rules.table.session.asides import Note, Roll
+from estoc_rules.table.session.lifecycle import Close, Disclose, SetOptions
+from estoc_rules.table.session.seats import AllowDice, RemoveSeat
+from estoc_rules.table.session.undo import Redo, Undo
 
 __all__ = [
     "Add",

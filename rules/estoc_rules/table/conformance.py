@@ -10,17 +10,17 @@ from estoc_protocol.errors import Refusal
 from estoc_protocol.log import canonical, check_plain, hash_of, seal
 from estoc_protocol.views import Lang, View, patched
 from estoc_rules.table import bots
+from estoc_rules.table.combatants.entries import HEROES
+from estoc_rules.table.core.parts import Command
+from estoc_rules.table.core.records import total
+from estoc_rules.table.core.secrets import Viewer, sees
+from estoc_rules.table.core.state import BOT, State
 from estoc_rules.table.engine import Engine, Stamp, apply, viewer_of
-from estoc_rules.table.entries import HEROES
-from estoc_rules.table.feed import Change, Feed
+from estoc_rules.table.fight.rolls import Tested
 from estoc_rules.table.local import LocalTable
-from estoc_rules.table.parts import Command
-from estoc_rules.table.records import total
-from estoc_rules.table.rolls import Tested
 from estoc_rules.table.ruleset import Ruleset
-from estoc_rules.table.secrets import Viewer, sees
-from estoc_rules.table.state import BOT, State
-from estoc_rules.table.tools import tools
+from estoc_rules.table.shown.feed import Change, Feed
+from estoc_rules.table.shown.tools import tools
 
 COMMANDS_MAX = 3000
 MEDDLING_COMMANDS = 60

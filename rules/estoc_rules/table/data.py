@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 from msgspec import toml, yaml
 
-from estoc_rules.table.records import Record
+from estoc_rules.table.core.records import Record
+from estoc_rules.table.core.wording import Labels, Words
 from estoc_rules.table.ruleset import Sample
-from estoc_rules.table.wording import Labels, Words
 
 _Shape = TypeVar("_Shape")
 

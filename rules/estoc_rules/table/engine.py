@@ -8,17 +8,17 @@ from msgspec.structs import replace
 from estoc_protocol.errors import Refusal
 from estoc_protocol.log import Commit
 from estoc_rules.table.codec import Codec
-from estoc_rules.table.deadlines import with_waits
-from estoc_rules.table.flow import advance
-from estoc_rules.table.lifecycle import Disclose, Open, Reseed
-from estoc_rules.table.parts import Command, Event
-from estoc_rules.table.play import Play
-from estoc_rules.table.prompts import review, run_pushed
+from estoc_rules.table.core.parts import Command, Event
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.prompts import review, run_pushed
+from estoc_rules.table.core.secrets import Viewer
+from estoc_rules.table.core.seeds import Vault
+from estoc_rules.table.core.state import BOT, SERVER, Game, Session, State
+from estoc_rules.table.fight.deadlines import with_waits
+from estoc_rules.table.fight.flow import advance
 from estoc_rules.table.ruleset import Ruleset
-from estoc_rules.table.secrets import Viewer
-from estoc_rules.table.seeds import Vault
-from estoc_rules.table.state import BOT, SERVER, Game, Session, State
-from estoc_rules.table.undo import Rewind, with_step
+from estoc_rules.table.session.lifecycle import Disclose, Open, Reseed
+from estoc_rules.table.session.undo import Rewind, with_step
 
 REVISION = 1
 """Of the table's own rules. Raise it whenever the same command could be decided otherwise."""

@@ -12,14 +12,14 @@ from estoc_protocol.log import FORMAT, Commit, Header, canonical, hash_of, seal
 from estoc_protocol.views import Lang, View
 from estoc_rules.dice import Script
 from estoc_rules.table import bots
+from estoc_rules.table.core.parts import Command, Event
+from estoc_rules.table.core.seeds import Seeds
+from estoc_rules.table.core.state import BOT, SERVER, Combatant, Game, State
 from estoc_rules.table.engine import Engine, Stamp, viewer_of
-from estoc_rules.table.feed import Change
-from estoc_rules.table.legal import legal_actions
-from estoc_rules.table.parts import Command, Event
 from estoc_rules.table.registry import engine_for
-from estoc_rules.table.seeds import Seeds
-from estoc_rules.table.state import BOT, SERVER, Combatant, Game, State
-from estoc_rules.table.view import Sight
+from estoc_rules.table.shown.feed import Change
+from estoc_rules.table.shown.legal import legal_actions
+from estoc_rules.table.shown.view import Sight
 
 
 class ScriptedSeeds(Seeds):

@@ -12,13 +12,13 @@ from msgspec import Struct
 from estoc_protocol.actions import Action
 from estoc_protocol.errors import Fault
 from estoc_protocol.views import Lang
-from estoc_rules.table.gauges import Gauge
-from estoc_rules.table.intents import Intent
-from estoc_rules.table.menu import Menu
-from estoc_rules.table.play import Play
-from estoc_rules.table.prompts import Order
-from estoc_rules.table.state import Combatant, Effect, Game, Options, Rank
-from estoc_rules.table.wording import Voice, Words
+from estoc_rules.table.combatants.gauges import Gauge
+from estoc_rules.table.core.menu import Menu
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.prompts import Order
+from estoc_rules.table.core.state import Combatant, Effect, Game, Options, Rank
+from estoc_rules.table.core.wording import Voice, Words
+from estoc_rules.table.fight.intents import Intent
 
 
 class Sample(NamedTuple):

@@ -5,15 +5,15 @@ from typing import Annotated
 from msgspec import Meta
 
 from estoc_protocol.errors import Refusal
-from estoc_rules.table.conditions import PassTime
-from estoc_rules.table.effects import end_effect, start_effect
-from estoc_rules.table.gauges import set_gauge
-from estoc_rules.table.parts import Command, Step
-from estoc_rules.table.play import Play
-from estoc_rules.table.records import Id
-from estoc_rules.table.rolls import Happened, Rolled
-from estoc_rules.table.secrets import find_target
-from estoc_rules.table.state import Combatant, Effect, Game
+from estoc_rules.table.combatants.conditions import PassTime
+from estoc_rules.table.combatants.effects import end_effect, start_effect
+from estoc_rules.table.combatants.gauges import set_gauge
+from estoc_rules.table.core.parts import Command, Step
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import Id
+from estoc_rules.table.core.secrets import find_target
+from estoc_rules.table.core.state import Combatant, Effect, Game
+from estoc_rules.table.fight.rolls import Happened, Rolled
 from estoc_rules.warhammer.acts import Act, AnyTime
 from estoc_rules.warhammer.blows import STOLEN_LIFE
 from estoc_rules.warhammer.checks import roll_test

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from estoc_rules.table.gauges import set_stance
-from estoc_rules.table.play import Play
-from estoc_rules.table.records import Record
-from estoc_rules.table.state import Combatant
+from estoc_rules.table.combatants.gauges import set_stance
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import Record
+from estoc_rules.table.core.state import Combatant
 from estoc_rules.warhammer.gear import Element, Weapon
 
 TOUR = 6

@@ -5,14 +5,14 @@ from typing import Annotated, ClassVar
 from msgspec import Meta
 
 from estoc_protocol.errors import Refusal
-from estoc_rules.table.geometry import distance, toward
-from estoc_rules.table.play import Play
-from estoc_rules.table.records import Id
-from estoc_rules.table.rolls import Happened
-from estoc_rules.table.roster import Placed
-from estoc_rules.table.secrets import foes
-from estoc_rules.table.state import Combatant, Game
-from estoc_rules.table.wording import Voice
+from estoc_rules.table.combatants.roster import Placed
+from estoc_rules.table.core.geometry import distance, toward
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import Id
+from estoc_rules.table.core.secrets import foes
+from estoc_rules.table.core.state import Combatant, Game
+from estoc_rules.table.core.wording import Voice
+from estoc_rules.table.fight.rolls import Happened
 from estoc_rules.warhammer.acts import Act, pick_another, standing_target, still_there
 from estoc_rules.warhammer.blows import Attack, Blow
 from estoc_rules.warhammer.checks import Adjustment

@@ -6,17 +6,17 @@ from msgspec.structs import replace
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Point
-from estoc_rules.table.effects import EffectChanged
-from estoc_rules.table.gauges import set_out
-from estoc_rules.table.geometry import between, toward
-from estoc_rules.table.parts import Step
-from estoc_rules.table.play import Play
-from estoc_rules.table.records import Id
-from estoc_rules.table.rolls import Happened
-from estoc_rules.table.roster import Placed, Position
-from estoc_rules.table.secrets import find_target
-from estoc_rules.table.state import Combatant, Game
-from estoc_rules.table.wording import Voice
+from estoc_rules.table.combatants.effects import EffectChanged
+from estoc_rules.table.combatants.gauges import set_out
+from estoc_rules.table.combatants.roster import Placed, Position
+from estoc_rules.table.core.geometry import between, toward
+from estoc_rules.table.core.parts import Step
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import Id
+from estoc_rules.table.core.secrets import find_target
+from estoc_rules.table.core.state import Combatant, Game
+from estoc_rules.table.core.wording import Voice
+from estoc_rules.table.fight.rolls import Happened
 from estoc_rules.warhammer.acts import Act, forced
 from estoc_rules.warhammer.blows import Attack, Blow
 from estoc_rules.warhammer.engagement import are_in_contact, disengage

@@ -1,8 +1,8 @@
 """A combatant's figures as they stand, with its gear, its states and its effects."""
 
-from estoc_rules.table.effects import modified, modifier_terms
-from estoc_rules.table.records import Terms, named
-from estoc_rules.table.state import Combatant
+from estoc_rules.table.combatants.effects import modified, modifier_terms
+from estoc_rules.table.core.records import Terms, named
+from estoc_rules.table.core.state import Combatant
 from estoc_rules.warhammer.gear import ARMOUR, ARMS, LEGS, LOCATIONS, WEAPONS, Weapon, points_by_location
 from estoc_rules.warhammer.marks import charms
 from estoc_rules.warhammer.sheet import PROFILE

@@ -6,17 +6,17 @@ from typing import Any
 
 from estoc_protocol.actions import Action
 from estoc_protocol.errors import Fault
-from estoc_rules.table.effects import end_effect
-from estoc_rules.table.gauges import Gauge, GaugeChanged, set_out
-from estoc_rules.table.intents import Intent
-from estoc_rules.table.menu import Menu
-from estoc_rules.table.parts import parts_of
-from estoc_rules.table.play import Play
-from estoc_rules.table.prompts import Order
-from estoc_rules.table.rolls import Struck
+from estoc_rules.table.combatants.effects import end_effect
+from estoc_rules.table.combatants.gauges import Gauge, GaugeChanged, set_out
+from estoc_rules.table.core.menu import Menu
+from estoc_rules.table.core.parts import parts_of
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.prompts import Order
+from estoc_rules.table.core.state import Combatant, Effect, Game, Rank
+from estoc_rules.table.core.wording import Voice
+from estoc_rules.table.fight.intents import Intent
+from estoc_rules.table.fight.rolls import Struck
 from estoc_rules.table.ruleset import Ruleset, Sample
-from estoc_rules.table.state import Combatant, Effect, Game, Rank
-from estoc_rules.table.wording import Voice
 from estoc_rules.warhammer import (
     acts,
     blows,

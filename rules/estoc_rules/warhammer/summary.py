@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from estoc_rules.table.state import Combatant
-from estoc_rules.table.wording import Voice
+from estoc_rules.table.core.state import Combatant
+from estoc_rules.table.core.wording import Voice
 from estoc_rules.warhammer.gear import LOCATIONS
 from estoc_rules.warhammer.profile import armour_at, stat, wielded
 from estoc_rules.warhammer.sheet import PROFILE

@@ -13,8 +13,8 @@ from estoc_cli.progress import progress
 from estoc_cli.store_options import opened, session_argument, store_options, tenant_option
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Lang
-from estoc_rules.table.secrets import GM, SPECTATOR, Viewer
-from estoc_rules.table.state import Session
+from estoc_rules.table.core.secrets import GM, SPECTATOR, Viewer
+from estoc_rules.table.core.state import Session
 from estoc_server.history.redaction import line_for
 from estoc_server.history.transcripts import Transcript
 from estoc_server.sessions.stored import StoredLog

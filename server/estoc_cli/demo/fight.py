@@ -11,7 +11,7 @@ from estoc_protocol import wire
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Lang
 from estoc_rules.table import bots
-from estoc_rules.table.entries import HEROES
+from estoc_rules.table.combatants.entries import HEROES
 from estoc_rules.table.ruleset import Ruleset
 
 COMMANDS_MAX = 20_000

@@ -8,16 +8,16 @@ from msgspec import ValidationError, convert
 from estoc_protocol.errors import Refusal
 from estoc_protocol.log import Commit
 from estoc_protocol.wire import SessionId
+from estoc_rules.table.core.seeds import Seeds
+from estoc_rules.table.core.state import SERVER
 from estoc_rules.table.engine import Stamp
-from estoc_rules.table.lifecycle import Reseed
-from estoc_rules.table.seeds import Seeds
-from estoc_rules.table.state import SERVER
+from estoc_rules.table.session.lifecycle import Reseed
 from estoc_server.history.replay import Replay
 from estoc_server.sessions.catalog import summary_of
-from estoc_server.sessions.founding import SALT_BYTES, entry_of, now_ms
+from estoc_server.sessions.founding import SALT_BYTES, now_ms, sealed_for_store
 from estoc_server.sessions.stored import StoredLog, command_key
 from estoc_server.settings import Settings
-from estoc_server.stores.interface import Entry, Seed, SessionKey, Store
+from estoc_server.stores.interface import Sealed, Seed, SessionKey, Store
 
 
 class Arrival:
@@ -25,7 +25,7 @@ class Arrival:
 
     def __init__(self, lines: Iterable[bytes]) -> None:
         replay = Replay()
-        self._entries: list[Entry] = []
+        self._entries: list[Sealed] = []
         for line in lines:
             commit = replay.feed(line)
             if not isinstance(commit, Commit):
@@ -34,7 +34,7 @@ class Arrival:
             if not self._entries:
                 self._created_at = commit.at
             key = command_key(commit.seat, commit.id)
-            self._entries.append(Entry(commit.seq, commit.prev, commit.hash, key, line))
+            self._entries.append(Sealed(commit.seq, commit.prev, commit.hash, key, line))
         replay.finish()
         if replay.broken_at is not None:
             raise Refusal("unreadable", f"the hashes do not hold from commit {replay.broken_at} on")
@@ -51,7 +51,7 @@ class Arrival:
         salt = os.urandom(SALT_BYTES).hex()
         stamp = Stamp(SERVER, f"reseed-{salt}", now_ms(), salt, self._entries[-1].hash)
         commit, self.state = self._engine.decide(self.state, Reseed(cause), stamp, self._new_seeds)
-        self._entries.append(entry_of(commit))
+        self._entries.append(sealed_for_store(commit))
 
     async def enter(
         self, store: Store, tenant: str, seeds: Collection[Seed] = (), *, read_only: bool

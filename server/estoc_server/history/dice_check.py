@@ -10,7 +10,7 @@ from estoc_protocol.text import counted
 from estoc_protocol.views import Die
 from estoc_protocol.wire import Hash
 from estoc_rules.dice import seeded_face
-from estoc_rules.table.seeds import hash_seed, mix_entropy
+from estoc_rules.table.core.seeds import hash_seed, mix_entropy
 from estoc_server.history.checks import Findings
 
 SPOOL_MEMORY_BYTES_MAX = 2**20

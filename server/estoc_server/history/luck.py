@@ -28,7 +28,7 @@ _REMARKS: dict[Lang, dict[str, str]] = {
 }
 
 
-class Record:
+class Fortunes:
     """The running sums of one seat's tests, each with its own chance."""
 
     def __init__(self) -> None:

@@ -8,12 +8,12 @@ from msgspec import DecodeError, Raw, json
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.log import Commit, Header, hash_of
+from estoc_rules.table.combatants.entries import Added
+from estoc_rules.table.combatants.roster import Appeared, Renamed
+from estoc_rules.table.core.parts import Event
 from estoc_rules.table.engine import Engine
-from estoc_rules.table.entries import Added
-from estoc_rules.table.parts import Event
 from estoc_rules.table.registry import engine_for
-from estoc_rules.table.roster import Appeared, Renamed
-from estoc_rules.table.undo import Restored
+from estoc_rules.table.session.undo import Restored
 from estoc_server.history.lines import is_as_sealed, read_commit, read_header, unreadable
 from estoc_server.history.redaction import Redacted
 

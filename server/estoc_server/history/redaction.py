@@ -5,8 +5,8 @@ from typing import Generic, Literal
 from msgspec import Raw, Struct, json
 
 from estoc_protocol.log import Commit, E
-from estoc_rules.table.secrets import Viewer, may_see, reader_of
-from estoc_rules.table.state import Session
+from estoc_rules.table.core.secrets import Viewer, may_see, reader_of
+from estoc_rules.table.core.state import Session
 
 
 class Redacted(Struct, Generic[E], frozen=True, gc=False):

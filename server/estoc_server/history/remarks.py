@@ -6,16 +6,16 @@ from msgspec import Raw, json
 
 from estoc_protocol.log import Commit
 from estoc_protocol.reports import OverrideEntry
-from estoc_rules.table.deadlines import Timeout, next_deadline
+from estoc_rules.table.core.parts import Event
+from estoc_rules.table.core.records import tag_of
+from estoc_rules.table.core.state import State
+from estoc_rules.table.core.wording import Voice
 from estoc_rules.table.engine import Engine
-from estoc_rules.table.lifecycle import Closed, Forked, Interrupted
-from estoc_rules.table.parts import Event
-from estoc_rules.table.records import tag_of
-from estoc_rules.table.rolls import Overridden
-from estoc_rules.table.seats import DiceAllowed
-from estoc_rules.table.state import State
-from estoc_rules.table.undo import Rewound
-from estoc_rules.table.wording import Voice
+from estoc_rules.table.fight.deadlines import Timeout, next_deadline
+from estoc_rules.table.fight.rolls import Overridden
+from estoc_rules.table.session.lifecycle import Closed, Forked, Interrupted
+from estoc_rules.table.session.seats import DiceAllowed
+from estoc_rules.table.session.undo import Rewound
 from estoc_server.history.reader import note_names
 
 

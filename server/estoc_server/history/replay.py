@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from estoc_protocol.errors import Refusal
 from estoc_protocol.log import Commit
 from estoc_protocol.views import Lang, Line, View
+from estoc_rules.table.core.secrets import GM, Viewer
+from estoc_rules.table.core.state import State
+from estoc_rules.table.core.wording import Voice
 from estoc_rules.table.engine import apply
-from estoc_rules.table.secrets import GM, Viewer
-from estoc_rules.table.state import State
-from estoc_rules.table.view import Sight
-from estoc_rules.table.wording import Voice
+from estoc_rules.table.shown.view import Sight
 from estoc_server.history.reader import Passage, Reader, misfit, note_names
 
 

@@ -7,13 +7,13 @@ from msgspec import Raw, json
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.log import Commit, canonical
+from estoc_rules.table.core.parts import Event
+from estoc_rules.table.core.records import UNDO_MAX
+from estoc_rules.table.core.state import Game, State
 from estoc_rules.table.engine import Engine, Stamp, apply
-from estoc_rules.table.lifecycle import Disclosed, Open, SeedCommitted
-from estoc_rules.table.parts import Event
-from estoc_rules.table.records import UNDO_MAX
 from estoc_rules.table.registry import engine_for
-from estoc_rules.table.state import Game, State
-from estoc_rules.table.undo import Restored, steps_of
+from estoc_rules.table.session.lifecycle import Disclosed, Open, SeedCommitted
+from estoc_rules.table.session.undo import Restored, steps_of
 from estoc_server.history.checks import Findings
 from estoc_server.history.lines import Plain
 

@@ -7,17 +7,17 @@ from dataclasses import dataclass, field
 
 from estoc_protocol.reports import CombatantStats, Statistics
 from estoc_protocol.views import Lang, View
-from estoc_rules.table.entries import Added
-from estoc_rules.table.gauges import GaugeChanged
-from estoc_rules.table.parts import Event
-from estoc_rules.table.records import UNDO_MAX
-from estoc_rules.table.rolls import Struck, Tested
-from estoc_rules.table.roster import Appeared, HandedOver, SideChanged
-from estoc_rules.table.seats import SeatTaken
-from estoc_rules.table.state import Combatant
-from estoc_rules.table.turns import RoundStarted
-from estoc_rules.table.undo import Restored, Rewound
-from estoc_server.history.luck import Record
+from estoc_rules.table.combatants.entries import Added
+from estoc_rules.table.combatants.gauges import GaugeChanged
+from estoc_rules.table.combatants.roster import Appeared, HandedOver, SideChanged
+from estoc_rules.table.core.parts import Event
+from estoc_rules.table.core.records import UNDO_MAX
+from estoc_rules.table.core.state import Combatant
+from estoc_rules.table.fight.rolls import Struck, Tested
+from estoc_rules.table.fight.turns import RoundStarted
+from estoc_rules.table.session.seats import SeatTaken
+from estoc_rules.table.session.undo import Restored, Rewound
+from estoc_server.history.luck import Fortunes
 from estoc_server.history.reader import Passage, Reader, misfit, note_names
 
 _Figures = Counter[tuple[str, str]]
@@ -75,7 +75,7 @@ class Tally(Reader):
         self._rounds: list[tuple[int, int]] = []
         self._seat_names: dict[str, str] = {}
         self._gm_seat: str | None = None
-        self._records: defaultdict[str | None, Record] = defaultdict(Record)
+        self._records: defaultdict[str | None, Fortunes] = defaultdict(Fortunes)
 
     def feed(self, line: bytes) -> Passage | None:
         if (passage := super().feed(line)) is None:

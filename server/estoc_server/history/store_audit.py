@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.reports import AuditReport
-from estoc_rules.table.seeds import hash_seed
+from estoc_rules.table.core.seeds import hash_seed
 from estoc_server.history.audit import Audit
 from estoc_server.stores.interface import Listing, SessionKey, Store, read_pages
 

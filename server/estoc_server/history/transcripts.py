@@ -10,9 +10,9 @@ from estoc_protocol.log import Commit
 from estoc_protocol.text import one_line, printable
 from estoc_protocol.views import Lang, Line
 from estoc_protocol.workings import dice_text, sum_text
-from estoc_rules.table.lifecycle import Opened
-from estoc_rules.table.turns import FightEnded, RoundStarted
-from estoc_rules.table.undo import Restored
+from estoc_rules.table.fight.turns import FightEnded, RoundStarted
+from estoc_rules.table.session.lifecycle import Opened
+from estoc_rules.table.session.undo import Restored
 from estoc_server.cells import guarded
 from estoc_server.history.reader import Passage, Reader
 from estoc_server.history.replay import Narrator

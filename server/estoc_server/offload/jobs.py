@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from estoc_protocol.reports import AuditReport, OddsRow, Statistics
 from estoc_protocol.views import Lang
+from estoc_rules.table.core.secrets import Viewer
+from estoc_rules.table.core.state import State
 from estoc_rules.table.engine import Engine
-from estoc_rules.table.legal import legal_actions
 from estoc_rules.table.registry import engine_for
-from estoc_rules.table.secrets import Viewer
-from estoc_rules.table.state import State
-from estoc_rules.table.view import Sight
+from estoc_rules.table.shown.legal import legal_actions
+from estoc_rules.table.shown.view import Sight
 from estoc_server.history.redaction import line_for
 
 if TYPE_CHECKING:

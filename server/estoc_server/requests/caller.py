@@ -7,9 +7,9 @@ from typing import Protocol
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Lang, Role
 from estoc_protocol.wire import Message, Request
+from estoc_rules.table.core.secrets import SPECTATOR, Viewer
+from estoc_rules.table.core.state import BOT
 from estoc_rules.table.engine import viewer_of
-from estoc_rules.table.secrets import SPECTATOR, Viewer
-from estoc_rules.table.state import BOT
 from estoc_server.frames import error_of, frame_of
 from estoc_server.node import Node
 from estoc_server.sessions.live import LiveSession
@@ -21,7 +21,7 @@ _GM = Viewer(GM_SEAT, "gm")
 _SPECTATOR_SEAT = "spectator"
 
 
-class Line(Protocol):
+class Channel(Protocol):
     """The socket under a caller."""
 
     @property
@@ -52,10 +52,10 @@ class Following:
 
 
 class Caller:
-    def __init__(self, node: Node, line: Line, claims: Claims, lang: Lang) -> None:
+    def __init__(self, node: Node, channel: Channel, claims: Claims, lang: Lang) -> None:
         self.node = node
-        self.line = line
-        self.write = line.write
+        self.channel = channel
+        self.write = channel.write
         self.claims = claims
         self.lang: Lang = lang
         self.via = (claims.sub or claims.role) if claims.is_backend else None

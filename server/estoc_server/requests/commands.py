@@ -6,13 +6,13 @@ from typing import Any
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.wire import Submit, Update
-from estoc_rules.table.feed import Change, Feed
-from estoc_rules.table.secrets import Viewer
+from estoc_rules.table.core.secrets import Viewer
+from estoc_rules.table.shown.feed import Change, Feed
 from estoc_server.journal import as_refusal
 from estoc_server.requests.caller import Caller
 from estoc_server.requests.seats import is_seated, sit_down
 from estoc_server.sessions.live import LiveSession
-from estoc_server.sessions.orders import Order
+from estoc_server.sessions.submissions import Submission
 from estoc_server.sessions.updates import Updates
 
 Reword = Callable[[Refusal], Refusal]
@@ -59,9 +59,12 @@ def play(
     followed = caller.following.get(live.key.id)
     caller.pending += 1
     # The role is checked again in its turn: a token for the same seat may have changed it meanwhile.
-    order = Order(viewer.seat, request_id, command, caller.via, followed, partial(is_seated, viewer=viewer))
+    submission = Submission(
+        viewer.seat, request_id, command, caller.via, followed, partial(is_seated, viewer=viewer)
+    )
     live.submit(
-        order, partial(_answer, caller, live, followed.viewer if followed else viewer, request_id, reword)
+        submission,
+        partial(_answer, caller, live, followed.viewer if followed else viewer, request_id, reword),
     )
 
 

@@ -105,4 +105,4 @@ async def _handle(caller: Caller, request: Request) -> Message | None:
         async with caller.pace if isinstance(request, wire.Join) else live.paces[seat]:
             if live.ended:
                 raise live.ended
-            return await handle() if caller.line.open else None
+            return await handle() if caller.channel.open else None

@@ -2,12 +2,12 @@
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.wire import Export, History, Moment, Narrated, Page, ReadHistory, Seek
-from estoc_rules.table.secrets import reader_of
-from estoc_rules.table.view import Sight
+from estoc_rules.table.core.secrets import reader_of
+from estoc_rules.table.shown.view import Sight
 from estoc_server.history.redaction import line_for
 from estoc_server.requests.caller import Caller
 from estoc_server.sessions.live import LiveSession
-from estoc_server.sessions.stored import Point
+from estoc_server.sessions.stored import Checkpoint
 
 PAGE_BYTES = 400_000
 """A page ends once it is this long, to fit the 1 MiB that many client libraries take by default."""
@@ -23,7 +23,9 @@ async def seek(caller: Caller, request: Seek, live: LiveSession) -> Moment:
     seq = live.seq if request.seq is None else request.seq
     _check_seq(live, seq, "seq")
     reader = reader_of(viewer, live.state.session, seq)
-    state, commit_hash = Point(live.state, live.hash) if seq == live.seq else await live.log.state_at(seq)
+    state, commit_hash = (
+        Checkpoint(live.state, live.hash) if seq == live.seq else await live.log.state_at(seq)
+    )
     return Moment(
         seq, commit_hash, Sight(live.engine.rules, state, reader, caller.lang).view(), id=request.id
     )

@@ -24,7 +24,7 @@ def _whole_log(caller: Caller, live: LiveSession) -> AsyncIterator[list[bytes]]:
     async def pages() -> AsyncIterator[list[bytes]]:
         yield [live.log.header]
         async for page in live.log.pages(0, head):
-            if not caller.line.open:
+            if not caller.channel.open:
                 raise Refusal("unavailable", "the connection has closed")
             yield page
 

@@ -6,19 +6,19 @@ from typing import Literal
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.wire import Done, Invitation, Invite, Join, Joined, Leave, Receipt
+from estoc_rules.table.core.secrets import Viewer
+from estoc_rules.table.core.state import SERVER, State
 from estoc_rules.table.engine import viewer_of
-from estoc_rules.table.feed import Feed
-from estoc_rules.table.seats import TakeSeat
-from estoc_rules.table.secrets import Viewer
-from estoc_rules.table.state import SERVER, State
-from estoc_rules.table.tools import tools
-from estoc_rules.table.view import Sight
+from estoc_rules.table.session.seats import TakeSeat
+from estoc_rules.table.shown.feed import Feed
+from estoc_rules.table.shown.tools import tools
+from estoc_rules.table.shown.view import Sight
 from estoc_server.frames import error_of
 from estoc_server.journal import as_refusal, log
 from estoc_server.requests.caller import Caller, Following
 from estoc_server.sessions.live import LiveSession
-from estoc_server.sessions.orders import Order, reseed_after
-from estoc_server.sessions.stored import Point, history_changed
+from estoc_server.sessions.stored import Checkpoint, history_changed
+from estoc_server.sessions.submissions import Submission, reseed_after
 from estoc_server.sessions.updates import Updates
 from estoc_server.tokens import check_seat_id
 
@@ -54,9 +54,11 @@ async def sit_down(caller: Caller, live: LiveSession, viewer: Viewer, name: str 
     if viewer.role == "spectator" or live.read_only or is_seated(live.state, viewer):
         return
     command = TakeSeat(viewer.seat, name or viewer.seat, viewer.role, entropy)
-    order = Order(SERVER, secrets.token_hex(8), command, caller.via, None, lambda s: not is_seated(s, viewer))
+    submission = Submission(
+        SERVER, secrets.token_hex(8), command, caller.via, None, lambda s: not is_seated(s, viewer)
+    )
     try:
-        await live.play(order)
+        await live.play(submission)
     except Refusal as refusal:
         if refusal.code != "stale":  # Another tab of the seat came first.
             raise
@@ -73,7 +75,7 @@ async def join(caller: Caller, request: Join, live: LiveSession) -> None:
     own_name = None if caller.claims.is_backend else caller.claims.name
     await sit_down(caller, live, viewer, own_name or request.name, request.entropy)
     viewer_of(live.state.session, viewer.seat)
-    state, commit_hash = start = start or Point(live.state, live.hash)
+    state, commit_hash = start = start or Checkpoint(live.state, live.hash)
     rules = live.engine.rules
     feed = Feed(rules, state, caller.lang)
     joined = Joined(
@@ -98,12 +100,12 @@ async def join(caller: Caller, request: Join, live: LiveSession) -> None:
         caller.send(error_of(as_refusal(error, session=request.session), session=request.session))
 
 
-async def _starting_point(live: LiveSession, after: Receipt | None) -> tuple[Resume, Point | None]:
+async def _starting_point(live: LiveSession, after: Receipt | None) -> tuple[Resume, Checkpoint | None]:
     if after is None:
         return "fresh", None
     if after.seq > live.seq:
         return "past_head", None
-    point = Point(live.state, live.hash) if after.seq == live.seq else await live.log.state_at(after.seq)
+    point = Checkpoint(live.state, live.hash) if after.seq == live.seq else await live.log.state_at(after.seq)
     return ("resumed", point) if point.hash == after.hash else ("wrong_hash", None)
 
 
@@ -116,18 +118,18 @@ async def _heed_lost_receipt(caller: Caller, live: LiveSession, viewer: Viewer, 
         await live.play(reseed_after(receipt.hash))
 
 
-async def _catch_up(caller: Caller, live: LiveSession, viewer: Viewer, feed: Feed, point: Point) -> None:
+async def _catch_up(caller: Caller, live: LiveSession, viewer: Viewer, feed: Feed, point: Checkpoint) -> None:
     """Send what follows `point`, then enter the audience with no commit in between."""
     for stretch in count():
         near = 0 if stretch < _FREE_STRETCHES else _LAST_STRETCH_COMMITS
-        if not caller.line.open or live.seq - point.state.session.seq <= near:
+        if not caller.channel.open or live.seq - point.state.session.seq <= near:
             break
         point = await _send_changes(caller, live, viewer, feed, point, at_its_pace=True)
-    if caller.line.open and point.hash != live.hash:
+    if caller.channel.open and point.hash != live.hash:
         # A table this busy waits for the last stretch, or it might never be caught up with.
         async with live.turns.held():
             point = await _send_changes(caller, live, viewer, feed, point, at_its_pace=False)
-    if not caller.line.open:
+    if not caller.channel.open:
         return
     if live.ended or point.hash != live.hash:
         raise live.ended or history_changed()
@@ -138,15 +140,15 @@ async def _catch_up(caller: Caller, live: LiveSession, viewer: Viewer, feed: Fee
 
 
 async def _send_changes(
-    caller: Caller, live: LiveSession, viewer: Viewer, feed: Feed, point: Point, *, at_its_pace: bool
-) -> Point:
+    caller: Caller, live: LiveSession, viewer: Viewer, feed: Feed, point: Checkpoint, *, at_its_pace: bool
+) -> Checkpoint:
     async for change in live.log.changes(point, live.seq):
         viewer_of(live.state.session, viewer.seat)
         caller.write(Updates(live.key.id, feed.advance(change)).to(viewer))
-        point = Point(change.after, change.commit.hash)
+        point = Checkpoint(change.after, change.commit.hash)
         if at_its_pace:
-            await caller.line.drained()
-        if not caller.line.open:
+            await caller.channel.drained()
+        if not caller.channel.open:
             break
     return point
 

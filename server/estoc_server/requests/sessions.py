@@ -71,7 +71,7 @@ async def follow(caller: Caller, request: Follow) -> Done:
     if tenant not in node.announcers:
         node.announcers[tenant] = Announcer(node.store, tenant, node.tasks)
     await node.announcers[tenant].add(caller.write)
-    if not caller.line.open:
+    if not caller.channel.open:
         caller.hang_up()
     return Done(id=request.id)
 

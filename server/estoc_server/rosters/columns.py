@@ -8,8 +8,8 @@ from msgspec import inspect
 
 from estoc_protocol.text import slug
 from estoc_protocol.views import Lang
-from estoc_rules.table.entries import Entry
-from estoc_rules.table.records import Number
+from estoc_rules.table.combatants.entries import Entry
+from estoc_rules.table.core.records import Number
 from estoc_rules.table.ruleset import Ruleset
 from estoc_server.rosters.vocabulary import Vocabulary, hint, index_of
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from estoc_protocol.errors import Fault, Refusal
 from estoc_protocol.text import folded
-from estoc_rules.table.records import COMBATANTS_MAX
-from estoc_rules.table.state import BOT
+from estoc_rules.table.core.records import COMBATANTS_MAX
+from estoc_rules.table.core.state import BOT
 from estoc_server.rosters.columns import Column, Columns
 from estoc_server.rosters.roster import FAULTS_MAX, Place, Roster, refusal_of
 from estoc_server.rosters.values import Values

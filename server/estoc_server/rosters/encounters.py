@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import inspect
 
 from estoc_protocol.text import folded, slug
-from estoc_rules.table.entries import DEFINE
+from estoc_rules.table.combatants.entries import DEFINE
 from estoc_rules.table.registry import engine_for
 from estoc_server.rosters.columns import GROUPS, Column, struct_info
 from estoc_server.rosters.documents import Pairs

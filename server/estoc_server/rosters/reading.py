@@ -9,9 +9,9 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from estoc_protocol.errors import Fault, Refusal, fault_of
+from estoc_rules.table.core.state import Game
 from estoc_rules.table.local import LocalTable
 from estoc_rules.table.registry import engine_for, ruleset_names
-from estoc_rules.table.state import Game
 from estoc_server.rosters.columns import columns_of
 from estoc_server.rosters.decoding import text_of
 from estoc_server.rosters.documents import read_json, read_yaml

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from estoc_protocol.errors import Code, Fault, Refusal, fault_of
-from estoc_rules.table.entries import DEFINE
+from estoc_rules.table.combatants.entries import DEFINE
 
 Format = Literal["json", "yaml", "csv", "xlsx"]
 

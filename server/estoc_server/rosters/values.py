@@ -10,8 +10,8 @@ from msgspec import inspect
 from estoc_protocol.errors import Fault
 from estoc_protocol.log import INTEGER_MAX
 from estoc_protocol.text import slug
-from estoc_rules.table.effects import ROLL
-from estoc_rules.table.entries import FOES, HEROES
+from estoc_rules.table.combatants.effects import ROLL
+from estoc_rules.table.combatants.entries import FOES, HEROES
 from estoc_server.rosters import notation
 from estoc_server.rosters.documents import Pairs
 from estoc_server.rosters.roster import shown

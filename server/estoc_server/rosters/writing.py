@@ -12,11 +12,11 @@ from msgspec.structs import replace
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Lang
-from estoc_rules.table.entries import entry_of
+from estoc_rules.table.combatants.entries import entry_of
+from estoc_rules.table.core.secrets import Viewer, find, sees_sheet
+from estoc_rules.table.core.state import Combatant, Game
 from estoc_rules.table.registry import engine_for
 from estoc_rules.table.ruleset import Ruleset
-from estoc_rules.table.secrets import Viewer, find, sees_sheet
-from estoc_rules.table.state import Combatant, Game
 from estoc_server.cells import guarded
 from estoc_server.rosters.columns import Column, Columns, columns_of, struct_info
 from estoc_server.rosters.grids import is_total

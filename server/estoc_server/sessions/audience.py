@@ -6,9 +6,9 @@ from typing import Protocol
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Lang
 from estoc_protocol.wire import Update
-from estoc_rules.table.feed import Change, Feed
-from estoc_rules.table.secrets import Viewer
-from estoc_rules.table.state import Session
+from estoc_rules.table.core.secrets import Viewer
+from estoc_rules.table.core.state import Session
+from estoc_rules.table.shown.feed import Change, Feed
 from estoc_server.frames import error_of, frame_of
 from estoc_server.journal import as_refusal
 from estoc_server.sessions.updates import Updates

@@ -1,6 +1,6 @@
 """What a session plays by itself: default answers when a deadline passes, and the bots' moves.
 
-Every node that holds the session tries. An order is for one moment, so only the first to be stored counts.
+Every node that holds the session tries. A move is for one moment, so only the first to be stored counts.
 """
 
 import asyncio
@@ -12,18 +12,18 @@ from typing import Any
 
 from estoc_protocol.errors import PASSING, Refusal
 from estoc_rules.table import bots
-from estoc_rules.table.deadlines import Timeout, next_deadline
+from estoc_rules.table.core.state import BOT, SERVER, State
 from estoc_rules.table.engine import Engine, viewer_of
-from estoc_rules.table.feed import Change
-from estoc_rules.table.legal import legal_actions
-from estoc_rules.table.state import BOT, SERVER, State
-from estoc_rules.table.view import Sight
+from estoc_rules.table.fight.deadlines import Timeout, next_deadline
+from estoc_rules.table.shown.feed import Change
+from estoc_rules.table.shown.legal import legal_actions
+from estoc_rules.table.shown.view import Sight
 from estoc_server.journal import as_refusal, log
 from estoc_server.offload import jobs
 from estoc_server.sessions.audience import Audience
 from estoc_server.sessions.founding import now_ms
-from estoc_server.sessions.orders import Answer, Order
 from estoc_server.sessions.shared import Shared
+from estoc_server.sessions.submissions import Answer, Submission
 
 RETRY_SECONDS = 1.0
 
@@ -37,13 +37,13 @@ class Autoplay:
         engine: Engine,
         audience: Audience,
         shared: Shared,
-        submit: Callable[[Order, Answer], None],
+        submit: Callable[[Submission, Answer], None],
     ) -> None:
         self._session = session
         self._engine = engine
         self._audience = audience
         self._shared = shared
-        self._submit: Callable[[Order, Answer], None] | None = submit
+        self._submit: Callable[[Submission, Answer], None] | None = submit
         """None once stopped, which also frees the session with no wait for the garbage collector."""
         self._state = engine.initial
         self._timers: dict[str, asyncio.TimerHandle] = {}
@@ -107,13 +107,13 @@ class Autoplay:
         if deadline[1] > now_ms():
             self._plan_deadline()
             return
-        order = Order(
+        submission = Submission(
             SERVER,
             f"timeout-{self._state.session.seq}",
             Timeout(deadline[0]),
             wanted=lambda state: next_deadline(self._engine.rules, state) == deadline,
         )
-        self._submit(order, partial(self._answered, SERVER, self._state))
+        self._submit(submission, partial(self._answered, SERVER, self._state))
 
     async def _move_bot(self, state: State) -> None:
         try:
@@ -125,10 +125,10 @@ class Autoplay:
         elif move and self._submit:
             # A note or a new seat in the meantime does not make the move stale.
             command = self._engine.codec.command(move)
-            order = Order(
+            submission = Submission(
                 BOT, f"move-{self._state.session.seq}", command, wanted=lambda now: now.game is state.game
             )
-            self._submit(order, partial(self._answered, BOT, self._state))
+            self._submit(submission, partial(self._answered, BOT, self._state))
 
     async def _choose(self, state: State) -> dict[str, Any] | None:
         settings, side = self._shared.settings, self._shared.side

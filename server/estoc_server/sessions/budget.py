@@ -4,9 +4,9 @@ from math import ceil
 from time import monotonic, perf_counter, thread_time
 
 from estoc_protocol.errors import Refusal
-from estoc_rules.table.entries import Add, AddStock
-from estoc_rules.table.parts import Command
-from estoc_rules.table.undo import Rewind, Undo
+from estoc_rules.table.combatants.entries import Add, AddStock
+from estoc_rules.table.core.parts import Command
+from estoc_rules.table.session.undo import Rewind, Undo
 from estoc_server.metrics import Metrics
 
 _BULK = (Add, AddStock, Rewind)

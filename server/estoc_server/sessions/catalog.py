@@ -6,7 +6,7 @@ from msgspec import Struct, json
 
 from estoc_protocol.text import folded
 from estoc_protocol.wire import SessionInfo
-from estoc_rules.table.state import Session
+from estoc_rules.table.core.state import Session
 from estoc_server.stores.interface import Listing, Store
 
 PAGE_SESSIONS = 200

@@ -11,13 +11,13 @@ from msgspec import to_builtins
 from estoc_protocol.errors import Refusal
 from estoc_protocol.log import FORMAT, Commit, Header, canonical, hash_of, seal
 from estoc_protocol.wire import Create
+from estoc_rules.table.core.seeds import Seeds
+from estoc_rules.table.core.state import SERVER, Game
 from estoc_rules.table.engine import Engine, Stamp
 from estoc_rules.table.registry import engine_for
-from estoc_rules.table.seeds import Seeds
-from estoc_rules.table.state import SERVER, Game
 from estoc_server.sessions.catalog import summary_of
 from estoc_server.sessions.stored import StoredLog, command_key, history_changed
-from estoc_server.stores.interface import Entry, Seed, SessionKey, Store
+from estoc_server.stores.interface import Sealed, Seed, SessionKey, Store
 
 RandomBytes = Callable[[int], bytes]
 SALT_BYTES = 16
@@ -28,10 +28,10 @@ def now_ms() -> int:
     return time.time_ns() // 1_000_000
 
 
-def entry_of(commit: Commit[Any, Any]) -> Entry:
+def sealed_for_store(commit: Commit[Any, Any]) -> Sealed:
     """Seal a new commit, for the store."""
     line = seal(commit)
-    return Entry(commit.seq, commit.prev, commit.hash, command_key(commit.seat, commit.id), line)
+    return Sealed(commit.seq, commit.prev, commit.hash, command_key(commit.seat, commit.id), line)
 
 
 def _new_id(external_id: str | None = None) -> str:
@@ -89,7 +89,7 @@ async def _found(
     for plain in commands:
         stamp = Stamp(SERVER, plain["type"], at, random_bytes(SALT_BYTES).hex(), prev)
         commit, state = engine.decide(state, engine.codec.command(plain), stamp, vault, recalled)
-        entries.append(entry_of(commit))
+        entries.append(sealed_for_store(commit))
         prev = commit.hash
     (seed,) = [Seed(*item) for item in vault.by_hash.items()]
     summary = summary_of(header.ruleset, at, state.session)

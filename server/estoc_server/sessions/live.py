@@ -13,25 +13,25 @@ from msgspec import Struct
 
 from estoc_protocol.errors import PASSING, Refusal
 from estoc_protocol.log import canonical
+from estoc_rules.table.core.state import Game
 from estoc_rules.table.engine import Stamp
-from estoc_rules.table.feed import Change
-from estoc_rules.table.seats import RemoveSeat
-from estoc_rules.table.state import Game
-from estoc_rules.table.undo import Rewind
+from estoc_rules.table.session.seats import RemoveSeat
+from estoc_rules.table.session.undo import Rewind
+from estoc_rules.table.shown.feed import Change
 from estoc_server.journal import as_refusal
 from estoc_server.sessions.attendance import Attendance
 from estoc_server.sessions.autoplay import RETRY_SECONDS, Autoplay
 from estoc_server.sessions.budget import Budget
 from estoc_server.sessions.catalog import summary_of
-from estoc_server.sessions.founding import SALT_BYTES, entry_of, now_ms
-from estoc_server.sessions.orders import Answer, Order, reseed_after
+from estoc_server.sessions.founding import SALT_BYTES, now_ms, sealed_for_store
 from estoc_server.sessions.pace import Pace
 from estoc_server.sessions.replica import Replica
 from estoc_server.sessions.shared import Shared
-from estoc_server.sessions.stored import Point, StoredLog, command_key, history_changed
+from estoc_server.sessions.stored import Checkpoint, StoredLog, command_key, history_changed
+from estoc_server.sessions.submissions import Answer, Submission, reseed_after
 from estoc_server.sessions.turns import Turns
-from estoc_server.stores import interface, refusals
-from estoc_server.stores.interface import Appended, KeyUsed, Outcome
+from estoc_server.stores import refusals
+from estoc_server.stores.interface import Appended, KeyUsed, Outcome, Wake
 
 _ATTEMPTS_MAX = 50
 
@@ -70,88 +70,88 @@ class LiveSession(Replica):
         self.autoplay.stop()
         return super().end(reason)
 
-    def submit(self, order: Order, answer: Answer) -> None:
+    def submit(self, submission: Submission, answer: Answer) -> None:
         waiting, limit = len(self.turns.waiting), self._settings.limits.queue_max
         # A seat that fills the queue must not keep the GM from removing it.
-        if waiting >= limit and (waiting >= 2 * limit or not isinstance(order.command, RemoveSeat)):
+        if waiting >= limit and (waiting >= 2 * limit or not isinstance(submission.command, RemoveSeat)):
             answer(Refusal("rate_limited", f"{limit} commands are already waiting at this session"))
         else:
-            self.turns.take(partial(self._decisions.add, partial(self._begin, order, answer)))
+            self.turns.take(partial(self._decisions.add, partial(self._begin, submission, answer)))
 
-    async def play(self, order: Order) -> Change | None:
+    async def play(self, submission: Submission) -> Change | None:
         """`submit`, for a caller that can wait."""
         answer: asyncio.Future[Change | Refusal | None] = asyncio.get_running_loop().create_future()
-        self.submit(order, lambda outcome: None if answer.done() else answer.set_result(outcome))
+        self.submit(submission, lambda outcome: None if answer.done() else answer.set_result(outcome))
         if isinstance(outcome := await answer, Refusal):
             raise outcome
         return outcome
 
-    def _begin(self, order: Order, answer: Answer) -> None:
-        if self._lost_hash or isinstance(order.command, Rewind):
-            self._tasks.start(self._persist(order, answer, None))
+    def _begin(self, submission: Submission, answer: Answer) -> None:
+        if self._lost_hash or isinstance(submission.command, Rewind):
+            self._tasks.start(self._persist(submission, answer, None))
             return
         try:
-            attempt = self._attempt(order)
+            attempt = self._attempt(submission)
         except Exception as error:
-            self._tasks.start(self._persist(order, answer, as_refusal(error, session=self.key.id)))
+            self._tasks.start(self._persist(submission, answer, as_refusal(error, session=self.key.id)))
         else:
-            attempt.outcome.add_done_callback(partial(self._stored, order, answer, attempt))
+            attempt.outcome.add_done_callback(partial(self._stored, submission, answer, attempt))
 
     def _stored(
-        self, order: Order, answer: Answer, attempt: Attempt, outcome: asyncio.Future[Outcome]
+        self, submission: Submission, answer: Answer, attempt: Attempt, outcome: asyncio.Future[Outcome]
     ) -> None:
         if outcome.cancelled() or outcome.exception() or type(outcome.result()) is not Appended:
-            self._tasks.start(self._persist(order, answer, attempt))
+            self._tasks.start(self._persist(submission, answer, attempt))
             return
         try:
-            answer(self._accept(order, attempt))
+            answer(self._accept(submission, attempt))
         finally:
             self.turns.release(self._budget.take_rest())
 
-    def _attempt(self, order: Order, recalled: Game | None = None) -> Attempt:
+    def _attempt(self, submission: Submission, recalled: Game | None = None) -> Attempt:
         """Decide, and send the commit to the store."""
         before, started = self.state, perf_counter()
         if self.ended or self.read_only:
             raise self.ended or refusals.read_only(self.key)
-        if order.wanted and not order.wanted(before):
+        if submission.wanted and not submission.wanted(before):
             raise Refusal("stale", "the session has moved on")
-        self._budget.admit(order.command)
+        self._budget.admit(submission.command)
         salt = self._settings.random_bytes(SALT_BYTES).hex()
-        stamp = Stamp(order.seat, order.id, now_ms(), salt, self.hash, order.via)
+        stamp = Stamp(submission.seat, submission.id, now_ms(), salt, self.hash, submission.via)
         cpu = self._budget.clock()
         try:
-            commit, after = self.engine.decide(before, order.command, stamp, self._vault, recalled)
-            entry = entry_of(commit)
+            commit, after = self.engine.decide(before, submission.command, stamp, self._vault, recalled)
+            entry = sealed_for_store(commit)
         finally:
-            self._budget.charge(self._budget.clock() - cpu, order.command)
+            self._budget.charge(self._budget.clock() - cpu, submission.command)
         seed = self._vault.made_between(before.session, after.session)
         rules = self.engine.rules
         summary = summary_of(rules.name, self._created_at, after.session) if after.session.closed else None
         outcome = self._store.append(self.key, entry, seed, summary)
         return Attempt(Change(rules, before, commit, after), outcome, started)
 
-    def _accept(self, order: Order, attempt: Attempt) -> Change | None:
+    def _accept(self, submission: Submission, attempt: Attempt) -> Change | None:
         change = attempt.change
         self._metrics.commits += 1
         self._metrics.commit_seconds.observe(perf_counter() - attempt.started)
         self.last_used = monotonic()
         self._budget.own_commits += 1
         cpu = self._budget.clock()
-        answered = self._advance(change, order)
-        self._budget.charge(self._budget.clock() - cpu, order.command)
+        answered = self._advance(change, submission)
+        self._budget.charge(self._budget.clock() - cpu, submission.command)
         if change.commit.seq % self.log.snapshot_commits == 0:
-            self._tasks.start(self.log.save(Point(self.state, self.hash)))
+            self._tasks.start(self.log.save(Checkpoint(self.state, self.hash)))
         return None if answered else change
 
-    def _advance(self, change: Change, order: Order | None = None) -> bool:
-        answered = super()._advance(change, order)
+    def _advance(self, change: Change, submission: Submission | None = None) -> bool:
+        answered = super()._advance(change, submission)
         self.autoplay.follow(change)
         return answered
 
-    async def _persist(self, order: Order, answer: Answer, first: Attempt | Refusal | None) -> None:
+    async def _persist(self, submission: Submission, answer: Answer, first: Attempt | Refusal | None) -> None:
         outcome: Change | Refusal | None
         try:
-            outcome = await self._settle(order, first)
+            outcome = await self._settle(submission, first)
         except Exception as error:
             outcome = as_refusal(error, session=self.key.id)
         try:
@@ -159,16 +159,16 @@ class LiveSession(Replica):
         finally:
             self.turns.release(self._budget.take_rest())
 
-    async def _settle(self, order: Order, first: Attempt | Refusal | None) -> Change | None:
+    async def _settle(self, submission: Submission, first: Attempt | Refusal | None) -> Change | None:
         for _ in range(_ATTEMPTS_MAX):
-            attempt, first = first or await self._careful_attempt(order), None
+            attempt, first = first or await self._careful_attempt(submission), None
             if isinstance(attempt, Refusal):
                 # The refusal may come from a state that is behind, or from this very command's first try.
                 decided_on = self.hash
-                seq = await self._store.find(self.key, command_key(order.seat, order.id))
+                seq = await self._store.find(self.key, command_key(submission.seat, submission.id))
                 await self._catch_up()
                 if seq is not None:
-                    return await self._first_answer(order, seq)
+                    return await self._first_answer(submission, seq)
                 if self.hash == decided_on:
                     raise attempt
                 continue
@@ -178,28 +178,28 @@ class LiveSession(Replica):
                 self.wake("log")  # It may have been stored all the same, or the session deleted.
                 raise
             if isinstance(outcome, Appended):
-                return self._accept(order, attempt)
+                return self._accept(submission, attempt)
             await self._catch_up()
             if isinstance(outcome, KeyUsed):
-                return await self._first_answer(order, outcome.seq)
+                return await self._first_answer(submission, outcome.seq)
         raise Refusal("unavailable", "other nodes keep writing to this session first: try again")
 
-    async def _careful_attempt(self, order: Order) -> Attempt | Refusal:
+    async def _careful_attempt(self, submission: Submission) -> Attempt | Refusal:
         if self._lost_hash:
             await self._reseed(self._lost_hash)
         try:
-            seq = self.engine.recalls(self.state, order.command, order.seat)
-            return self._attempt(order, (await self.log.state_at(seq)).state.game if seq else None)
+            seq = self.engine.recalls(self.state, submission.command, submission.seat)
+            return self._attempt(submission, (await self.log.state_at(seq)).state.game if seq else None)
         except Exception as error:
             return as_refusal(error, session=self.key.id)
 
-    async def _first_answer(self, order: Order, seq: int) -> Change:
+    async def _first_answer(self, submission: Submission, seq: int) -> Change:
         if seq > self.seq:
             raise history_changed()
         change = await self.log.change_at(seq)
-        if (change.commit.seat, change.commit.id) != (order.seat, order.id):
+        if (change.commit.seat, change.commit.id) != (submission.seat, submission.id):
             raise history_changed()
-        if bytes(change.commit.command) != canonical(order.command):
+        if bytes(change.commit.command) != canonical(submission.command):
             raise Refusal("conflict", f"this id was used for another command, in commit {seq}", "id")
         return change
 
@@ -218,8 +218,8 @@ class LiveSession(Replica):
                 self._lost_hash = self._lost_hash or lost_hash
             raise
 
-    def wake(self, change: interface.Change) -> None:
-        if change == "presence":
+    def wake(self, cause: Wake) -> None:
+        if cause == "presence":
             self.attendance.changed()
         else:
             self.refresh()

@@ -1,13 +1,13 @@
 """A node's copy of a session: it follows the store, and tells its audience of each commit."""
 
 from estoc_protocol.errors import Refusal
-from estoc_rules.table.feed import Change
+from estoc_rules.table.shown.feed import Change
 from estoc_server.journal import log
 from estoc_server.sessions.audience import Audience
 from estoc_server.sessions.catalog import read_summary
-from estoc_server.sessions.orders import Order
 from estoc_server.sessions.shared import Shared
-from estoc_server.sessions.stored import LostTail, Point, StoredLog, history_changed
+from estoc_server.sessions.stored import Checkpoint, LostTail, StoredLog, history_changed
+from estoc_server.sessions.submissions import Submission
 from estoc_server.sessions.vault import vault_for
 from estoc_server.stores.interface import Head
 from estoc_server.stores.refusals import no_session
@@ -52,19 +52,23 @@ class Replica:
         self.audience.cut_all(reason)
         return reason
 
-    def _advance(self, change: Change, order: Order | None = None) -> bool:
-        """True if the order's sender was in the audience, and so has its answer."""
+    def _advance(self, change: Change, submission: Submission | None = None) -> bool:
+        """True if the submission's sender was in the audience, and so has its answer."""
         self.state, self.hash = change.after, change.commit.hash
         if change.after.session.seats is not change.before.session.seats:
             self.audience.cut_removed(change.after.session)
-        return self.audience.tell(change, order.follower, order.id) if order else self.audience.tell(change)
+        return (
+            self.audience.tell(change, submission.follower, submission.id)
+            if submission
+            else self.audience.tell(change)
+        )
 
     async def _catch_up(self) -> None:
         """Follow the store to its head. Nothing else may advance the session meanwhile."""
         if self.ended:
             raise self.ended
         try:
-            async for change in self.log.changes_since(Point(self.state, self.hash)):
+            async for change in self.log.changes_since(Checkpoint(self.state, self.hash)):
                 if change.after.session.sealed is not change.before.session.sealed:
                     await self._vault.fetch(self._store, self.key, change.after.session)
                 self._advance(change)

@@ -9,11 +9,11 @@ from msgspec import MsgspecError, Raw, json
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.log import Commit, Header, hash_of
+from estoc_rules.table.core.parts import Event
+from estoc_rules.table.core.state import State
 from estoc_rules.table.engine import apply
-from estoc_rules.table.feed import Change
-from estoc_rules.table.parts import Event
 from estoc_rules.table.registry import engine_for
-from estoc_rules.table.state import State
+from estoc_rules.table.shown.feed import Change
 from estoc_server.settings import Settings
 from estoc_server.stores.interface import Head, SessionKey, Snapshot, Store
 from estoc_server.stores.refusals import no_session
@@ -23,7 +23,7 @@ RELEASE = version("estoc")
 _PAGE_LINES = 100
 
 
-class Point(NamedTuple):
+class Checkpoint(NamedTuple):
     """A state, and the hash of the commit that it follows."""
 
     state: State
@@ -87,13 +87,13 @@ class StoredLog:
                 yield line
                 await slices.breathe()
 
-    async def changes(self, point: Point, until: int) -> AsyncIterator[Change]:
+    async def changes(self, point: Checkpoint, until: int) -> AsyncIterator[Change]:
         async for line in self.lines(point.state.session.seq, until):
             change = self._change(point, line)
-            point = Point(change.after, change.commit.hash)
+            point = Checkpoint(change.after, change.commit.hash)
             yield change
 
-    async def changes_since(self, point: Point) -> AsyncIterator[Change]:
+    async def changes_since(self, point: Checkpoint) -> AsyncIterator[Change]:
         """All that the store has after `point`, each safe to tell. `LostTail` if `point` is gone."""
         more, slices = True, Slices()
         while more:
@@ -108,22 +108,22 @@ class StoredLog:
                 raise history_changed()
             for line in page[1:]:
                 change = self._change(point, line)
-                point = Point(change.after, change.commit.hash)
+                point = Checkpoint(change.after, change.commit.hash)
                 yield change
                 await slices.breathe()
             more = len(page) == _PAGE_LINES
 
-    def _change(self, point: Point, line: bytes) -> Change:
+    def _change(self, point: Checkpoint, line: bytes) -> Change:
         commit: Commit[Raw, Event] = self.engine.codec.commit(line)
         if commit.prev != point.hash:
             raise history_changed()
         return Change(self.engine.rules, point.state, commit, apply(point.state, commit))
 
-    async def state_at(self, seq: int) -> Point:
+    async def state_at(self, seq: int) -> Checkpoint:
         """Starts from the nearest snapshot, and leaves behind any that were missing on the way."""
         point = await self._nearest(seq)
         async for change in self.changes(point, seq):
-            point = Point(change.after, change.commit.hash)
+            point = Checkpoint(change.after, change.commit.hash)
             if change.commit.seq % self.snapshot_commits == 0:
                 await self.save(point)
         return point
@@ -132,7 +132,7 @@ class StoredLog:
         (change,) = [change async for change in self.changes(await self.state_at(seq - 1), seq)]
         return change
 
-    async def save(self, point: Point) -> None:
+    async def save(self, point: Checkpoint) -> None:
         data = self._mark() + self.engine.codec.dump_state(point.state)
         with suppress(Refusal):  # A snapshot is only a cache.
             await self.store.save_snapshot(self.key, Snapshot(point.state.session.seq, point.hash, data))
@@ -141,11 +141,11 @@ class StoredLog:
         """Other code may fold the same events into another state, with no change to the rules."""
         return f"{RELEASE}/{self.engine.revision} ".encode()
 
-    async def _nearest(self, seq: int) -> Point:
+    async def _nearest(self, seq: int) -> Checkpoint:
         mark = self._mark()
         while seq and (snapshot := await self.store.snapshot(self.key, seq)):
             if snapshot.data.startswith(mark):
                 with suppress(MsgspecError):
-                    return Point(self.engine.codec.load_state(snapshot.data[len(mark) :]), snapshot.hash)
+                    return Checkpoint(self.engine.codec.load_state(snapshot.data[len(mark) :]), snapshot.hash)
             seq = snapshot.seq - 1
-        return Point(self.engine.initial, hash_of(json.decode(self.header)))
+        return Checkpoint(self.engine.initial, hash_of(json.decode(self.header)))

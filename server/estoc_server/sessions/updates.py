@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from estoc_protocol.wire import Update
-from estoc_rules.table.feed import Telling
-from estoc_rules.table.secrets import SPECTATOR, Viewer
+from estoc_rules.table.core.secrets import SPECTATOR, Viewer
+from estoc_rules.table.shown.feed import Telling
 from estoc_server.frames import encode, frame
 
 F = TypeVar("F")

@@ -1,8 +1,8 @@
 """A live session's seeds."""
 
 from estoc_protocol.errors import Refusal
-from estoc_rules.table.seeds import Seeds
-from estoc_rules.table.state import Session
+from estoc_rules.table.core.seeds import Seeds
+from estoc_rules.table.core.state import Session
 from estoc_server.settings import Settings
 from estoc_server.stores.interface import Seed, SessionKey, Store
 

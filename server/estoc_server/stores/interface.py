@@ -21,7 +21,7 @@ class SessionKey(NamedTuple):
     id: str
 
 
-class Entry(Struct, frozen=True, gc=False):
+class Sealed(Struct, frozen=True, gc=False):
     """A commit on its way in. `key` names its command (seat and id) for as long as the log lasts."""
 
     seq: int
@@ -79,7 +79,7 @@ class Listing(Struct, frozen=True):
     read_only: bool
 
 
-class Page(Struct, frozen=True):
+class Listings(Struct, frozen=True):
     """Pass `cursor` as the next `after`: now if there is `more`, or later to see only newer sessions."""
 
     sessions: tuple[Listing, ...]
@@ -88,7 +88,7 @@ class Page(Struct, frozen=True):
 
 
 # "log": the log may have grown, shrunk or been deleted. "presence": other nodes' seats may have changed.
-Change = Literal["log", "presence"]
+Wake = Literal["log", "presence"]
 
 
 class Store(Protocol):
@@ -97,7 +97,7 @@ class Store(Protocol):
         """The kind and place of the store, with no password."""
 
     async def create(
-        self, session: SessionKey, header: bytes, first: Entry, seed: Seed, summary: bytes = b""
+        self, session: SessionKey, header: bytes, first: Sealed, seed: Seed, summary: bytes = b""
     ) -> bool:
         """Start a log, all at once. False, and nothing changed, if the session exists."""
 
@@ -105,7 +105,7 @@ class Store(Protocol):
         self,
         session: SessionKey,
         header: bytes,
-        entries: Iterable[Entry],
+        entries: Iterable[Sealed],
         summary: bytes = b"",
         *,
         seeds: Collection[Seed] = (),
@@ -114,7 +114,7 @@ class Store(Protocol):
         """Store a whole log of any length, unseen until it is complete. False if the session exists."""
 
     def append(
-        self, session: SessionKey, entry: Entry, seed: Seed | None = None, summary: bytes | None = None
+        self, session: SessionKey, entry: Sealed, seed: Seed | None = None, summary: bytes | None = None
     ) -> Future[Outcome]:
         """Add a commit if its key is new and the head is `entry.prev`, with `seed` and `summary` if given.
 
@@ -151,7 +151,7 @@ class Store(Protocol):
     async def snapshot(self, session: SessionKey, at: int | None = None) -> Snapshot | None:
         """The nearest snapshot at or before `at` (the head by default) whose commit is in the log."""
 
-    async def sessions(self, tenant: str, after: int = 0, limit: int = 100) -> Page:
+    async def sessions(self, tenant: str, after: int = 0, limit: int = 100) -> Listings:
         """Sessions in order of creation. One created during the listing may come twice, never be missed."""
 
     async def tenants(self) -> list[str]: ...
@@ -159,7 +159,7 @@ class Store(Protocol):
     async def delete(self, session: SessionKey) -> bool:
         """Remove the log, its seeds and its snapshots. False if there was none."""
 
-    async def watch(self, session: SessionKey, wake: Callable[[Change], None]) -> None:
+    async def watch(self, session: SessionKey, wake: Callable[[Wake], None]) -> None:
         """Call `wake` when another node changes the session, or may have (an outage, an unknown outcome).
 
         Watch first, then read: no later change is missed. A session has one `wake`, which must not

@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 
 from estoc_cli.offline import REEL_COMMITS
 from estoc_client import BlockingClient
+from estoc_rules.table.core.secrets import SPECTATOR
 from estoc_rules.table.registry import engine_for
-from estoc_rules.table.secrets import SPECTATOR
-from estoc_rules.table.view import Sight
+from estoc_rules.table.shown.view import Sight
 from tests.clients.web.pages import MARKUP, PHONE
 from tests.long.fights import set_up
 

@@ -14,10 +14,10 @@ from estoc_protocol.errors import Refusal
 from estoc_protocol.log import check_plain, seal
 from estoc_rules.table import bots
 from estoc_rules.table.engine import Stamp, apply, viewer_of
-from estoc_rules.table.feed import Change, Feed
 from estoc_rules.table.local import LocalTable
 from estoc_rules.table.registry import engine_for, ruleset_names
-from estoc_rules.table.tools import tools
+from estoc_rules.table.shown.feed import Change, Feed
+from estoc_rules.table.shown.tools import tools
 from estoc_server.frames import error_of, frame_of
 from estoc_server.keys import load_keys
 from estoc_server.requests.reading import id_in, read_request

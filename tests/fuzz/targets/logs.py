@@ -8,7 +8,7 @@ from random import Random
 from msgspec import DecodeError, json
 
 from estoc_protocol.errors import Refusal
-from estoc_rules.table.secrets import SPECTATOR
+from estoc_rules.table.core.secrets import SPECTATOR
 from estoc_server.history.audit import audit_lines
 from estoc_server.history.files import lines_of
 from estoc_server.history.lines import stored_lines

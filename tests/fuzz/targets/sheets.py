@@ -11,10 +11,10 @@ from zipfile import ZipFile
 from msgspec import json, to_builtins
 
 from estoc_protocol.errors import Refusal
-from estoc_rules.table.entries import entry_of
+from estoc_rules.table.combatants.entries import entry_of
+from estoc_rules.table.core.secrets import GM
 from estoc_rules.table.local import LocalTable
 from estoc_rules.table.registry import engine_for, ruleset_names
-from estoc_rules.table.secrets import GM
 from estoc_server.rosters.reading import read_roster
 from estoc_server.rosters.roster import Roster
 from estoc_server.rosters.writing import file_of, write_roster

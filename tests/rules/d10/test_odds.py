@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from estoc_rules.odds import odds
-from estoc_rules.table.secrets import GM
+from estoc_rules.table.core.secrets import GM
 from tests.rules.d10.scenes import duel, table_of
 
 

@@ -6,8 +6,8 @@ from msgspec.structs import fields
 
 from estoc_rules.d10 import RULESET
 from estoc_rules.d10.options import D10Options
-from estoc_rules.table.parts import Command
-from estoc_rules.table.state import Options
+from estoc_rules.table.core.parts import Command
+from estoc_rules.table.core.state import Options
 from tests.rules.d10.scenes import table_of
 
 PAGE = (Path(__file__).parents[3] / "docs/rules/d10.md").read_text(encoding="utf-8")

@@ -1,6 +1,6 @@
 """Small tables for the stories of Le Grimoire du Fantastique."""
 
-from estoc_rules.table.intents import awaited
+from estoc_rules.table.fight.intents import awaited
 from estoc_rules.table.local import LocalTable
 from tests.rules.events import rolls_in
 

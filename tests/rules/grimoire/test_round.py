@@ -1,6 +1,6 @@
 import pytest
 
-from estoc_rules.table.turns import TurnStarted
+from estoc_rules.table.fight.turns import TurnStarted
 from tests.rules.events import rolls_in
 from tests.rules.grimoire.scenes import BRUTE, FIGHTER, attack, call, fight, give, hp, play_round, table_of
 

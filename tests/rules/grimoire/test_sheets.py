@@ -11,7 +11,7 @@ from estoc_rules.grimoire.legality import faults
 from estoc_rules.grimoire.names import RACES, UNDEAD
 from estoc_rules.grimoire.sheet import Sheet
 from estoc_rules.grimoire.vocabulary import CLASSES
-from estoc_rules.table.rolls import Overridden
+from estoc_rules.table.fight.rolls import Overridden
 from tests.rules.grimoire.scenes import FIGHTER, figures_of, table_of
 
 MULTI_CLASSES = {

@@ -7,11 +7,11 @@ from math import sqrt
 from msgspec.structs import replace
 
 from estoc_rules.odds import odds
+from estoc_rules.table.core.secrets import GM
 from estoc_rules.table.engine import Stamp
+from estoc_rules.table.fight.rolls import Struck
+from estoc_rules.table.fight.rolls import Tested as Roll
 from estoc_rules.table.local import LocalTable
-from estoc_rules.table.rolls import Struck
-from estoc_rules.table.rolls import Tested as Roll
-from estoc_rules.table.secrets import GM
 
 # Each target can defend, wears armour, and is weak enough to fall to one blow.
 DUELS = {

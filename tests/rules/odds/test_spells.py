@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from estoc_rules.odds import odds
-from estoc_rules.table.secrets import GM
+from estoc_rules.table.core.secrets import GM
 from tests.rules.grimoire.scenes import BRUTE, FIGHTER, cast, fight
 
 SPELLS = ["boule_de_feu", "sort_de_mort", "immobilisation", "sommeil", "hate", "soins_legers"]

@@ -4,10 +4,10 @@ from random import Random
 
 from estoc_protocol.errors import Refusal
 from estoc_rules.table import bots
-from estoc_rules.table.deadlines import next_deadline
-from estoc_rules.table.entries import HEROES
+from estoc_rules.table.combatants.entries import HEROES
+from estoc_rules.table.fight.deadlines import next_deadline
 from estoc_rules.table.local import LocalTable
-from estoc_rules.table.tools import tools
+from estoc_rules.table.shown.tools import tools
 
 SECRET = "Zyxwv"
 """In the name of whoever is hidden for good, and in all that only the GM may read."""

@@ -11,8 +11,8 @@ from estoc_protocol.errors import Refusal
 from estoc_protocol.log import canonical
 from estoc_rules import grimoire
 from estoc_rules.table.engine import Engine, viewer_of
+from estoc_rules.table.fight.turns import TurnStarted
 from estoc_rules.table.local import LocalTable
-from estoc_rules.table.turns import TurnStarted
 
 
 class Kit(NamedTuple):

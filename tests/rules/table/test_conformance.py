@@ -7,8 +7,8 @@ import pytest
 import estoc_duel
 from estoc_rules.table.conformance import NonConformance, check_ruleset
 from estoc_rules.table.engine import Engine
-from estoc_rules.table.intents import Wait
-from estoc_rules.table.rolls import Happened
+from estoc_rules.table.fight.intents import Wait
+from estoc_rules.table.fight.rolls import Happened
 
 
 @pytest.mark.parametrize("seed", range(12))

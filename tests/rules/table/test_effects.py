@@ -1,6 +1,6 @@
 import pytest
 
-from estoc_rules.table.rolls import Tested as Roll
+from estoc_rules.table.fight.rolls import Tested as Roll
 from tests.rules.table.scenes import Scene, in_every_game
 
 

@@ -2,12 +2,12 @@ import pytest
 
 import estoc_duel
 from estoc_protocol.views import Die
-from estoc_rules.table.deadlines import next_deadline
+from estoc_rules.table.core.parts import Step
+from estoc_rules.table.core.state import Choice
 from estoc_rules.table.engine import Engine
+from estoc_rules.table.fight.deadlines import next_deadline
+from estoc_rules.table.fight.rolls import Rolled, Struck
 from estoc_rules.table.local import LocalTable
-from estoc_rules.table.parts import Step
-from estoc_rules.table.rolls import Rolled, Struck
-from estoc_rules.table.state import Choice
 from tests.rules.table.scenes import Scene, in_every_game
 
 

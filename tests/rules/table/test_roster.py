@@ -3,8 +3,8 @@ import re
 import pytest
 from msgspec import to_builtins
 
-from estoc_rules.table.entries import entry_of
-from estoc_rules.table.rolls import Overridden
+from estoc_rules.table.combatants.entries import entry_of
+from estoc_rules.table.fight.rolls import Overridden
 from tests.rules.table.scenes import Scene, in_every_game
 
 

@@ -1,4 +1,4 @@
-from estoc_rules.table.turns import TurnEnded, TurnStarted
+from estoc_rules.table.fight.turns import TurnEnded, TurnStarted
 from tests.rules.table.scenes import Scene, in_every_game
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from estoc_rules.table.conformance import check_ruleset
 from estoc_rules.table.local import LocalTable
-from estoc_rules.table.undo import steps_of
+from estoc_rules.table.session.undo import steps_of
 from tests.rules.table.scenes import KITS, Scene, in_every_game
 
 

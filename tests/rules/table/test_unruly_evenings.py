@@ -8,9 +8,11 @@ import pytest
 from estoc_protocol.errors import Refusal
 from estoc_protocol.log import canonical
 from estoc_rules.odds import odds
-from estoc_rules.table import secrets, undo, view
+from estoc_rules.table.combatants.gauges import GaugeChanged
+from estoc_rules.table.core import secrets
 from estoc_rules.table.engine import viewer_of
-from estoc_rules.table.gauges import GaugeChanged
+from estoc_rules.table.session import undo
+from estoc_rules.table.shown import view
 from estoc_server.history.audit import audit_lines
 from tests.rules.table.evenings import SECRET, Evening
 

@@ -3,7 +3,7 @@
 import pytest
 
 from estoc_protocol.errors import Refusal
-from estoc_rules.table import rolls
+from estoc_rules.table.fight import rolls
 from estoc_rules.table.local import LocalTable
 
 ENTRY_FIELDS = ("side", "owner", "visibility", "gauges", "out", "orders", "effects", "stock")

@@ -1,6 +1,6 @@
 import pytest
 
-from estoc_rules.table import rolls
+from estoc_rules.table.fight import rolls
 from tests.rules.warhammer.arena import Arena, foe, hero, melee
 
 CHAMPION = hero(F=7, weapon="batarde", skills=["coup_puissant"])

@@ -1,7 +1,7 @@
 from fractions import Fraction
 
 from estoc_rules.odds import odds
-from estoc_rules.table.secrets import GM
+from estoc_rules.table.core.secrets import GM
 from tests.rules.warhammer.arena import Arena, cast, foe, hero, wizard
 
 

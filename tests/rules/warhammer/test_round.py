@@ -1,4 +1,4 @@
-from estoc_rules.table import rolls
+from estoc_rules.table.fight import rolls
 from tests.rules.warhammer.arena import Arena, foe, hero, melee
 
 

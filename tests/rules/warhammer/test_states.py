@@ -1,4 +1,4 @@
-from estoc_rules.table.tools import tools
+from estoc_rules.table.shown.tools import tools
 from tests.rules.warhammer.arena import BODY, MISS, Arena, cast, duel, foe, hero, melee, wizard
 
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from estoc_protocol.errors import Refusal
 from estoc_protocol.log import hash_of, seal
 from estoc_rules.table.conformance import check_ruleset
+from estoc_rules.table.core.state import SERVER
 from estoc_rules.table.engine import Stamp
 from estoc_rules.table.local import LocalTable
-from estoc_rules.table.state import SERVER
 from estoc_server.history.audit import audit_lines
 from estoc_server.history.replay import Narrator, Replay, passages
 from estoc_server.history.statistics import tally_lines

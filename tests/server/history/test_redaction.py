@@ -2,7 +2,7 @@ import pytest
 
 from estoc_protocol.errors import Refusal
 from estoc_rules.table.conformance import check_ruleset
-from estoc_rules.table.secrets import GM, SPECTATOR, Viewer
+from estoc_rules.table.core.secrets import GM, SPECTATOR, Viewer
 from estoc_server.history.audit import audit_lines
 from estoc_server.history.lines import stored_lines
 from estoc_server.history.redaction import line_for

@@ -3,10 +3,10 @@ import pytest
 import estoc_duel
 from estoc_protocol.errors import Refusal
 from estoc_rules.table import codec
+from estoc_rules.table.combatants.gauges import GaugeChanged
 from estoc_rules.table.conformance import check_ruleset
+from estoc_rules.table.core.secrets import GM
 from estoc_rules.table.engine import Engine
-from estoc_rules.table.gauges import GaugeChanged
-from estoc_rules.table.secrets import GM
 from estoc_server.history.replay import Narrator, Replay, passages, replay_lines
 from tests.server.history.logs import duel, first_of_type, fought, records, rehashed
 

@@ -1,6 +1,6 @@
 import pytest
 
-from estoc_rules.table.secrets import SPECTATOR
+from estoc_rules.table.core.secrets import SPECTATOR
 from estoc_server.history.luck import Record
 from estoc_server.history.redaction import line_for
 from estoc_server.history.statistics import tally_lines

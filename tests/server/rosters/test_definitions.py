@@ -3,8 +3,8 @@
 import pytest
 
 from estoc_protocol.errors import Refusal
+from estoc_rules.table.core.secrets import GM, Viewer
 from estoc_rules.table.local import LocalTable
-from estoc_rules.table.secrets import GM, Viewer
 from estoc_server.rosters.reading import read_roster
 from estoc_server.rosters.writing import write_roster
 from tests.server.rosters.files import faults

@@ -8,10 +8,10 @@ import pytest
 from openpyxl import load_workbook
 
 from estoc_protocol.errors import Refusal
-from estoc_rules.table.entries import entry_of
+from estoc_rules.table.combatants.entries import entry_of
+from estoc_rules.table.core.secrets import GM, Viewer
 from estoc_rules.table.local import LocalTable
 from estoc_rules.table.registry import engine_for
-from estoc_rules.table.secrets import GM, Viewer
 from estoc_server.rosters.reading import read_roster
 from estoc_server.rosters.writing import write_roster
 from tests.long.fights import set_up

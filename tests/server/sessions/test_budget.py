@@ -1,8 +1,8 @@
 import pytest
 
 from estoc_protocol.errors import Refusal
-from estoc_rules.table.asides import Note
-from estoc_rules.table.undo import Redo, Undo
+from estoc_rules.table.session.asides import Note
+from estoc_rules.table.session.undo import Redo, Undo
 from estoc_server.metrics import Metrics
 from estoc_server.sessions import budget
 

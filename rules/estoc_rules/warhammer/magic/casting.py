@@ -7,16 +7,16 @@ from msgspec.structs import replace
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.wire import Name
-from estoc_rules.table.gauges import set_gauge
-from estoc_rules.table.geometry import between
-from estoc_rules.table.play import Play
-from estoc_rules.table.records import Id, Ids
-from estoc_rules.table.rolls import Happened
-from estoc_rules.table.roster import Position
-from estoc_rules.table.secrets import controller, find_target, sees_sheet, sheet_audience
-from estoc_rules.table.state import Combatant, Game
-from estoc_rules.table.turns import schedule
-from estoc_rules.table.wording import Voice
+from estoc_rules.table.combatants.gauges import set_gauge
+from estoc_rules.table.combatants.roster import Position
+from estoc_rules.table.core.geometry import between
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import Id, Ids
+from estoc_rules.table.core.secrets import controller, find_target, sees_sheet, sheet_audience
+from estoc_rules.table.core.state import Combatant, Game
+from estoc_rules.table.core.wording import Voice
+from estoc_rules.table.fight.rolls import Happened
+from estoc_rules.table.fight.turns import schedule
 from estoc_rules.warhammer.acts import AnyTime
 from estoc_rules.warhammer.folie import BraveTheDark
 from estoc_rules.warhammer.gear import Location

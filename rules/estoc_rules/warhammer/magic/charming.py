@@ -2,13 +2,19 @@
 
 from msgspec.structs import replace
 
-from estoc_rules.table.effects import EffectChanged, all_effects, effect_by_id, end_effect, start_effect
-from estoc_rules.table.gauges import set_gauge
-from estoc_rules.table.parts import Step
-from estoc_rules.table.play import Play
-from estoc_rules.table.records import named
-from estoc_rules.table.rolls import Happened
-from estoc_rules.table.state import Combatant, Effect, Modifier
+from estoc_rules.table.combatants.effects import (
+    EffectChanged,
+    all_effects,
+    effect_by_id,
+    end_effect,
+    start_effect,
+)
+from estoc_rules.table.combatants.gauges import set_gauge
+from estoc_rules.table.core.parts import Step
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import named
+from estoc_rules.table.core.state import Combatant, Effect, Modifier
+from estoc_rules.table.fight.rolls import Happened
 from estoc_rules.warhammer.checks import roll_chance, roll_test
 from estoc_rules.warhammer.damage import is_immune, roll_location
 from estoc_rules.warhammer.fright import rally

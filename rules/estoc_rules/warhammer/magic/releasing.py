@@ -6,15 +6,15 @@ from msgspec.structs import replace
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Point
-from estoc_rules.table.effects import EffectEnded, EffectStarted, all_effects, end_effect
-from estoc_rules.table.gauges import set_gauge
-from estoc_rules.table.parts import Command, Step
-from estoc_rules.table.play import Play
-from estoc_rules.table.records import Id, Record, X, named
-from estoc_rules.table.rolls import Happened
-from estoc_rules.table.secrets import commands, foes
-from estoc_rules.table.state import Combatant, Effect, Game
-from estoc_rules.table.wording import Voice
+from estoc_rules.table.combatants.effects import EffectEnded, EffectStarted, all_effects, end_effect
+from estoc_rules.table.combatants.gauges import set_gauge
+from estoc_rules.table.core.parts import Command, Step
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import Id, Record, X, named
+from estoc_rules.table.core.secrets import commands, foes
+from estoc_rules.table.core.state import Combatant, Effect, Game
+from estoc_rules.table.core.wording import Voice
+from estoc_rules.table.fight.rolls import Happened
 from estoc_rules.warhammer.acts import AnyTime, forced, pick_another
 from estoc_rules.warhammer.checks import roll_test
 from estoc_rules.warhammer.magic import aiming

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from estoc_protocol.errors import Refusal
 from estoc_protocol.views import Point
-from estoc_rules.table.effects import EffectChanged, effect_by_id, end_effect, start_effect
-from estoc_rules.table.gauges import set_gauge
-from estoc_rules.table.geometry import between
-from estoc_rules.table.parts import Command, Step
-from estoc_rules.table.play import Play
-from estoc_rules.table.records import Id, Ids, Record
-from estoc_rules.table.state import Combatant, Effect, Game
+from estoc_rules.table.combatants.effects import EffectChanged, effect_by_id, end_effect, start_effect
+from estoc_rules.table.combatants.gauges import set_gauge
+from estoc_rules.table.core.geometry import between
+from estoc_rules.table.core.parts import Command, Step
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import Id, Ids, Record
+from estoc_rules.table.core.state import Combatant, Effect, Game
 from estoc_rules.warhammer.engagement import part_the_separated
 from estoc_rules.warhammer.magic.charming import modifiers_of, take_hold
 from estoc_rules.warhammer.magic.checking import STAY_MAX

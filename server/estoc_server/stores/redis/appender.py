@@ -6,7 +6,16 @@ from typing import Any
 
 from estoc_protocol.errors import Refusal
 from estoc_server.stores import refusals
-from estoc_server.stores.interface import APPENDED, Entry, Head, HeadMoved, KeyUsed, Outcome, Seed, SessionKey
+from estoc_server.stores.interface import (
+    APPENDED,
+    Head,
+    HeadMoved,
+    KeyUsed,
+    Outcome,
+    Sealed,
+    Seed,
+    SessionKey,
+)
 from estoc_server.stores.redis import scripts
 from estoc_server.stores.redis.keys import Keys, keys_of
 from estoc_server.stores.redis.link import Command
@@ -34,7 +43,7 @@ class Appender:
         self._draining: set[asyncio.Task[None]] = set()
 
     def append(
-        self, session: SessionKey, entry: Entry, seed: Seed | None, summary: bytes | None
+        self, session: SessionKey, entry: Sealed, seed: Seed | None, summary: bytes | None
     ) -> asyncio.Future[Outcome]:
         keys = keys_of(session)
         extra: Command = () if summary is None else (b"summary", summary)

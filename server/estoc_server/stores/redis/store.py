@@ -11,15 +11,15 @@ from estoc_protocol.errors import Refusal
 from estoc_server.stores.chain import LAST_SEQ, bounded, chained_pages
 from estoc_server.stores.interface import (
     PAGE_LINES,
-    Change,
-    Entry,
     Head,
     Listing,
+    Listings,
     Outcome,
-    Page,
+    Sealed,
     Seed,
     SessionKey,
     Snapshot,
+    Wake,
 )
 from estoc_server.stores.presence import Presence
 from estoc_server.stores.redis import health, scripts
@@ -36,7 +36,7 @@ from estoc_server.stores.wakes import Wakes
 _STAGED_SECONDS = 3600
 
 
-def _meta(header: bytes, last: Entry, summary: bytes, seeds: Iterable[Seed], read_only: bool) -> Command:
+def _meta(header: bytes, last: Sealed, summary: bytes, seeds: Iterable[Seed], read_only: bool) -> Command:
     fields: Command = ("header", header, "seq", last.seq, "hash", last.hash, "summary", summary)
     for seed in seeds:
         fields += (seed_field(seed.hash), seed.secret)
@@ -70,7 +70,7 @@ class RedisStore:
             await self._router.close()
 
     async def create(
-        self, session: SessionKey, header: bytes, first: Entry, seed: Seed, summary: bytes = b""
+        self, session: SessionKey, header: bytes, first: Sealed, seed: Seed, summary: bytes = b""
     ) -> bool:
         [[first]] = chained_pages([first])
         keys = keys_of(session)
@@ -88,7 +88,7 @@ class RedisStore:
         self,
         session: SessionKey,
         header: bytes,
-        entries: Iterable[Entry],
+        entries: Iterable[Sealed],
         summary: bytes = b"",
         *,
         seeds: Collection[Seed] = (),
@@ -126,7 +126,7 @@ class RedisStore:
         return bool(created)
 
     def append(
-        self, session: SessionKey, entry: Entry, seed: Seed | None = None, summary: bytes | None = None
+        self, session: SessionKey, entry: Sealed, seed: Seed | None = None, summary: bytes | None = None
     ) -> asyncio.Future[Outcome]:
         return self._appender.append(session, entry, seed, summary)
 
@@ -184,7 +184,7 @@ class RedisStore:
         seq, commit_hash, data = member.split(b" ", 2)
         return Snapshot(int(seq), commit_hash.decode(), data)
 
-    async def sessions(self, tenant: str, after: int = 0, limit: int = 100) -> Page:
+    async def sessions(self, tenant: str, after: int = 0, limit: int = 100) -> Listings:
         found: list[Listing] = []
         after, limit, more = bounded(after), bounded(limit), True
         while more and len(found) < limit:
@@ -196,7 +196,7 @@ class RedisStore:
             found += filter(None, listings)
             after = int(float(positions[-1])) if positions else after
             more = len(reply) > 2 * wanted
-        return Page(tuple(found), after, more)
+        return Listings(tuple(found), after, more)
 
     async def tenants(self) -> list[str]:
         return sorted(
@@ -214,7 +214,7 @@ class RedisStore:
                 await self._run(INDEX_SLOT, scripts.DELIST, (index, TENANTS), (*session, position))
         return bool(existed)
 
-    async def watch(self, session: SessionKey, wake: Callable[[Change], None]) -> None:
+    async def watch(self, session: SessionKey, wake: Callable[[Wake], None]) -> None:
         keys = keys_of(session)
         self._wakes.sessions[session] = wake
         await self._subscriber.watch(keys.meta, Watch(keys.slot, partial(self._hear, session)))

@@ -12,15 +12,15 @@ from estoc_protocol.errors import Refusal
 from estoc_server.stores.chain import LAST_SEQ, bounded, chained_pages
 from estoc_server.stores.interface import (
     PAGE_LINES,
-    Change,
-    Entry,
     Head,
     Listing,
+    Listings,
     Outcome,
-    Page,
+    Sealed,
     Seed,
     SessionKey,
     Snapshot,
+    Wake,
 )
 from estoc_server.stores.presence import Presence
 from estoc_server.stores.sqlite import writes
@@ -65,7 +65,7 @@ class SqliteStore:
             await self._database.close()
 
     async def create(
-        self, session: SessionKey, header: bytes, first: Entry, seed: Seed, summary: bytes = b""
+        self, session: SessionKey, header: bytes, first: Sealed, seed: Seed, summary: bytes = b""
     ) -> bool:
         return await self.import_log(session, header, [first], summary, seeds=[seed], read_only=False)
 
@@ -73,7 +73,7 @@ class SqliteStore:
         self,
         session: SessionKey,
         header: bytes,
-        entries: Iterable[Entry],
+        entries: Iterable[Sealed],
         summary: bytes = b"",
         *,
         seeds: Collection[Seed] = (),
@@ -102,7 +102,7 @@ class SqliteStore:
         return created
 
     def append(
-        self, session: SessionKey, entry: Entry, seed: Seed | None = None, summary: bytes | None = None
+        self, session: SessionKey, entry: Sealed, seed: Seed | None = None, summary: bytes | None = None
     ) -> asyncio.Future[Outcome]:
         return self._database.write(partial(writes.append, session, entry, seed, summary, self._node))
 
@@ -159,11 +159,11 @@ class SqliteStore:
         )
         return Snapshot(*rows[0]) if rows else None
 
-    async def sessions(self, tenant: str, after: int = 0, limit: int = 100) -> Page:
+    async def sessions(self, tenant: str, after: int = 0, limit: int = 100) -> Listings:
         query = f"{_LISTINGS} AND position > ? ORDER BY position LIMIT ?"
         rows = await self._database.rows(query, tenant, bounded(after), bounded(limit) + 1)
         shown = rows[:limit]
-        return Page(tuple(map(_listing, shown)), shown[-1][0] if shown else after, len(rows) > limit)
+        return Listings(tuple(map(_listing, shown)), shown[-1][0] if shown else after, len(rows) > limit)
 
     async def tenants(self) -> list[str]:
         return [
@@ -173,7 +173,7 @@ class SqliteStore:
     async def delete(self, session: SessionKey) -> bool:
         return await self._database.write(partial(writes.delete, session, self._node))
 
-    async def watch(self, session: SessionKey, wake: Callable[[Change], None]) -> None:
+    async def watch(self, session: SessionKey, wake: Callable[[Wake], None]) -> None:
         self._wakes.sessions[session] = wake
 
     def unwatch(self, session: SessionKey) -> None:

@@ -5,7 +5,16 @@ from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
 
 from estoc_server.stores import refusals
-from estoc_server.stores.interface import APPENDED, Entry, Head, HeadMoved, KeyUsed, Outcome, Seed, SessionKey
+from estoc_server.stores.interface import (
+    APPENDED,
+    Head,
+    HeadMoved,
+    KeyUsed,
+    Outcome,
+    Sealed,
+    Seed,
+    SessionKey,
+)
 
 LOG_OF = "(SELECT log FROM sessions WHERE tenant = ? AND id = ?)"
 NEWS_KEPT = 10_000
@@ -19,7 +28,7 @@ def announce(db: Connection, session: SessionKey, change: str, node: str) -> Non
         db.execute("DELETE FROM news WHERE number <= ?", (number - NEWS_KEPT,))
 
 
-def stage(db: Connection, log: int | None, entries: Sequence[Entry]) -> int:
+def stage(db: Connection, log: int | None, entries: Sequence[Sealed]) -> int:
     """Add to a log that no session names yet, or start one. Abandoned ones are cleared away."""
     now = time.time()
     if log is None:
@@ -42,7 +51,7 @@ def unveil(
     session: SessionKey,
     *,
     log: int | None,
-    last_page: Sequence[Entry],
+    last_page: Sequence[Sealed],
     header: bytes,
     summary: bytes,
     seeds: Iterable[Seed],
@@ -61,7 +70,7 @@ def unveil(
 
 
 def append(
-    session: SessionKey, entry: Entry, seed: Seed | None, summary: bytes | None, node: str, db: Connection
+    session: SessionKey, entry: Sealed, seed: Seed | None, summary: bytes | None, node: str, db: Connection
 ) -> Outcome:
     found = db.execute(
         "SELECT log, seq, hash, read_only, (SELECT min(seq) FROM commits WHERE log = s.log AND key = ?)"

@@ -1,6 +1,6 @@
 import pytest
 
-from estoc_rules.table import rolls
+from estoc_rules.table.fight import rolls
 from estoc_rules.warhammer.magic.aiming import cost_of
 from estoc_rules.warhammer.magic.spellbook import source_spells
 from estoc_rules.warhammer.magic.working import Working

@@ -1,7 +1,7 @@
 import pytest
 from msgspec import to_builtins
 
-from estoc_rules.table.entries import entry_of
+from estoc_rules.table.combatants.entries import entry_of
 from tests.rules.warhammer.arena import cast, duel, foe, melee
 
 

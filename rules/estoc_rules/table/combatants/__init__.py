@@ -1,0 +1,1 @@
+"""Who is at the table: how they enter, and what befalls them."""

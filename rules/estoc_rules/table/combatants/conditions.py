@@ -1,0 +1,111 @@
+"""The GM's own effects."""
+
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.wire import Name
+from estoc_rules.dice import parse
+from estoc_rules.table.combatants.effects import ROLL, all_effects, end_effect, end_overdue, start_effect
+from estoc_rules.table.core.parts import Command, Event
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import EFFECTS_MAX, Id, Ids, Record
+from estoc_rules.table.core.state import Effect, Ending, Game, Modifier
+
+Rounds = Annotated[int, Meta(ge=1, le=1_000_000)]
+DAMAGE_MAX = 1_000_000
+
+
+class Condition(Record, frozen=True, kw_only=True):
+    """An effect as a GM writes it. It lasts for `rounds` if they are given, else as `ends` says."""
+
+    name: Name
+    modifiers: Annotated[tuple[Modifier, ...], Meta(max_length=32)] = ()
+    states: Annotated[tuple[Name, ...], Meta(max_length=32)] = ()
+    damage: Name | None = None
+    rounds: Rounds | None = None
+    ends: Ending = "removed"
+    lasting: bool = False
+    """Its rounds go on counting after the fight."""
+
+    def check(self, play: Play, path: str = "", more_stats: tuple[str, ...] = ()) -> None:
+        stats = (ROLL, *play.rules.stats, *more_stats)
+        for index, modifier in enumerate(self.modifiers):
+            if modifier.stat not in stats:
+                message = f"a modifier's stat is one of: {', '.join(stats)}"
+                raise Refusal("invalid", message, f"{path}modifiers[{index}].stat")
+        if any(state not in play.rules.states for state in self.states):
+            raise Refusal("invalid", f"the states are: {', '.join(play.rules.states)}", f"{path}states")
+        if self.ends == "rounds" and self.rounds is None:
+            raise Refusal("invalid", "say how many `rounds` it lasts", f"{path}rounds")
+        if self.damage is not None:
+            try:
+                most = parse(self.damage).maximum
+            except Refusal as refusal:
+                raise Refusal(refusal.code, refusal.message, f"{path}damage") from None
+            if most > DAMAGE_MAX:
+                raise Refusal("limit", f"an effect deals at most {DAMAGE_MAX} a round", f"{path}damage")
+
+    def lay(self, play: Play, who: str | None, anchor: str | None = None) -> None:
+        if len(play[who].effects if who else play.game.zones) >= EFFECTS_MAX:
+            raise Refusal("limit", f"a combatant or the table bears at most {EFFECTS_MAX} effects")
+        start_effect(play, who, self.effect(anchor), self.rounds)
+
+    def effect(self, anchor: str | None = None) -> Effect:
+        return Effect(
+            self.name, self.ends, anchor, self.modifiers, self.states, self.damage, lasting=self.lasting
+        )
+
+
+class AddEffect(Condition, Command, frozen=True, kw_only=True, tag="add_effect"):
+    """Lay an effect on each of `members`, or with none on the table, as a reminder."""
+
+    members: Ids = ()
+    anchor: Id | None = None
+    """Whose turn ends it, if not its bearer's."""
+
+    def decide(self, play: Play) -> None:
+        self.check(play)
+        if self.anchor:
+            play.find(self.anchor, "anchor")
+        if not self.members and (self.modifiers or self.states or self.damage or self.ends == "next_roll"):
+            message = "modifiers, states, damage and a next roll need someone to bear them"
+            raise Refusal("invalid", message, "members")
+        if not self.members and not self.anchor and self.ends in ("turn_start", "turn_end"):
+            raise Refusal("invalid", "say whose turn ends it", "anchor")
+        bearers: list[str | None] = [play.find(who, "members").id for who in dict.fromkeys(self.members)]
+        for who in bearers or [None]:
+            self.lay(play, who, self.anchor)
+
+
+class EndEffect(Command, frozen=True, tag="end_effect"):
+    effect: Id
+
+    def decide(self, play: Play) -> None:
+        for who, effect in all_effects(play.game):
+            if effect.id == self.effect:
+                return end_effect(play, who, effect.id)
+        raise Refusal("not_found", "there is no such effect", "effect")
+
+
+class TimePassed(Event, frozen=True, tag="time_passed"):
+    kind = "gm"
+
+    rounds: int
+
+    def apply(self, game: Game) -> Game:
+        return replace(game, clock=game.clock + self.rounds)
+
+
+class PassTime(Command, frozen=True, tag="pass_time"):
+    """Between fights, let rounds go by, so that timed effects run out."""
+
+    rounds: Rounds
+
+    def decide(self, play: Play) -> None:
+        if play.game.fight is not None:
+            raise Refusal("illegal", "in a fight, time passes round by round")
+        play.emit(TimePassed(self.rounds))
+        end_overdue(play, play.game.clock - 1)

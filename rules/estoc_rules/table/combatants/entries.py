@@ -1,0 +1,259 @@
+"""Adding combatants, and writing them out again for the next session."""
+
+from collections.abc import Mapping
+from functools import partial
+from itertools import islice
+from typing import Annotated, Any, Generic
+
+from msgspec import Meta, ValidationError, convert, to_builtins
+from msgspec.structs import replace
+
+from estoc_protocol.errors import Fault, Refusal, invalid
+from estoc_protocol.views import Visibility
+from estoc_protocol.wire import Metadata, Name, SeatId
+from estoc_rules.table.combatants.conditions import Condition
+from estoc_rules.table.combatants.roster import Appeared, Position, check_owner, distinct_names
+from estoc_rules.table.combatants.sheets import listed, read_sheet, sheet_refusal, under
+from estoc_rules.table.core.parts import Command, Event
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.prompts import check_order
+from estoc_rules.table.core.records import (
+    COMBATANTS_MAX,
+    EFFECTS_MAX,
+    PLAYER_COMBATANTS_MAX,
+    Id,
+    Number,
+    Record,
+    S,
+    X,
+    tag_of,
+)
+from estoc_rules.table.core.secrets import sheet_audience
+from estoc_rules.table.core.state import BOT, Combatant, Game
+from estoc_rules.table.core.wording import Voice
+from estoc_rules.table.fight.rolls import Overridden
+from estoc_rules.table.fight.turns import TakeRank
+
+HEROES = "heroes"
+FOES = "foes"
+DEFINE = "define"
+"""The tag of the command, if a game has one, by which the GM adds to its lists, such as its spells."""
+
+
+class Entry(Record, frozen=True, kw_only=True):
+    """A combatant to add, or `count` alike. `sheet` is laid over the `stock` sheet, if one is named."""
+
+    name: Name | None = None
+    stock: Name | None = None
+    sheet: dict[str, Any] = {}
+    count: Annotated[int, Meta(ge=1, le=COMBATANTS_MAX)] = 1
+    id: Id | None = None
+    side: Name | None = None
+    """By default "heroes" for a player's, and "foes" for the rest."""
+    owner: SeatId | None = None
+    visibility: Visibility | None = None
+    gauges: dict[str, Number] = {}
+    out: Name | None = None
+    effects: Annotated[tuple[Condition, ...], Meta(max_length=EFFECTS_MAX)] = ()
+    orders: dict[str, Name] = {}
+    position: Position | None = None
+    external_id: Name | None = None
+    metadata: Metadata | None = None
+
+
+class Added(Event, Generic[S, X], frozen=True, tag="added"):
+    combatant: Combatant[S, X]
+
+    def apply(self, game: Game) -> Game:
+        who = self.combatant.id
+        return replace(game, roster=(*game.roster, who), combatants=game.combatants | {who: self.combatant})
+
+    def sentence(self, voice: Voice) -> str:
+        return voice.say("event", "added", {"name": self.combatant.name})
+
+
+def side_of(given: str | None, owner: str | None) -> str:
+    return given or (FOES if owner in (None, BOT) else HEROES)
+
+
+def enter(play: Play, combatant: Combatant, given: Mapping[str, int] | None = None, name: str = "") -> str:
+    """Add a combatant with its gauges full and a name of its own. Returns its id, made up if it has none."""
+    given = given or {}
+    name = name or next(distinct_names(play.game, combatant, combatant.name))
+    combatant = replace(
+        combatant,
+        id=combatant.id or play.new_id("c"),
+        name=name,
+        stem=None if name == combatant.name else combatant.name,
+        gauges={g.name: given.get(g.name, 0 if g.rises else g.max) for g in play.rules.gauges(combatant)},
+    )
+    play.emit(Added(combatant, audience=sheet_audience(combatant)))
+    if combatant.visibility == "veiled":
+        play.emit(Appeared(combatant.id, name))
+    play.rules.entered(play, combatant.id, given)
+    if play.game.fight is not None and play.game.fight.phase == "act" and play.rules.acts(combatant):
+        play.then(TakeRank(combatant.id))
+    return combatant.id
+
+
+def entry_of(game: Game, combatant: Combatant) -> Entry:
+    """The entry that brings a combatant into another session as it is now."""
+    effects = tuple(
+        Condition(
+            name=effect.name,
+            modifiers=effect.modifiers,
+            states=effect.states,
+            damage=effect.damage,
+            rounds=None if effect.due is None else effect.due - game.clock + 1,
+            lasting=effect.lasting,
+        )
+        for effect in combatant.effects
+        if (effect.ends == "removed" or effect.lasting) and effect.detail is None and not effect.bound
+    )
+    return Entry(
+        name=combatant.name,
+        sheet=to_builtins(combatant.sheet),
+        side=combatant.side,
+        owner=combatant.owner,
+        visibility=None if combatant.visibility == "open" else combatant.visibility,
+        gauges=combatant.gauges,
+        out=combatant.out,
+        effects=effects,
+        orders=combatant.orders,
+        position=Position(combatant.position.x, combatant.position.y) if combatant.position else None,
+        external_id=combatant.external_id,
+        metadata=combatant.metadata,
+    )
+
+
+class Add(Command, frozen=True, tag="add"):
+    """Add combatants, all or none. Between fights, a player may add their own."""
+
+    sender = "seat"
+
+    entries: Annotated[tuple[Entry, ...], Meta(min_length=1, max_length=COMBATANTS_MAX)]
+    admit: bool = False
+    """The GM lets illegal sheets in, on the record."""
+    define: dict[str, Any] = {}
+    """The fields of the game's `define` command, to play first: the sheets may name what it defines."""
+
+    def decide(self, play: Play) -> None:
+        entries = self.entries if play.sender.role == "gm" else self._as_a_players(play)
+        if self.define:
+            self._definitions(play).decide(play)
+        if len(play.game.roster) + sum(entry.count for entry in entries) > COMBATANTS_MAX:
+            raise Refusal("limit", f"a session holds at most {COMBATANTS_MAX} combatants", "entries")
+        read = [_read(play, entry, entries[:index]) for index, entry in enumerate(entries)]
+        admissible = all(combatant for combatant, _ in read)
+        faults = [
+            fault for index, (_, found) in enumerate(read) for fault in under(f"entries[{index}]", found)
+        ]
+        if faults and not (admissible and self.admit):
+            raise sheet_refusal(faults, admissible)
+        for entry, (combatant, admitted) in zip(entries, read, strict=True):
+            assert combatant is not None
+            for name in islice(distinct_names(play.game, combatant, combatant.name), entry.count):
+                who = enter(play, combatant, entry.gauges, name)
+                if admitted:
+                    play.emit(Overridden("illegal_sheet", who, listed(admitted)))
+                for condition in entry.effects:
+                    condition.lay(play, who)
+                if entry.gauges and entry.out is None:
+                    play.rules.settle(play, who)
+
+    def _definitions(self, play: Play) -> Command:
+        if play.sender.role != "gm":
+            raise Refusal("forbidden", "only the GM defines anything", DEFINE)
+        kind = next((p for p in play.rules.parts if issubclass(p, Command) and tag_of(p) == DEFINE), None)
+        if kind is None:
+            raise Refusal("invalid", "this game has nothing to define", DEFINE)
+        try:
+            return convert({**self.define, "type": DEFINE}, kind)
+        except ValidationError as error:
+            raise invalid(error) from None
+
+    def _as_a_players(self, play: Play) -> tuple[Entry, ...]:
+        if play.game.fight is not None:
+            raise Refusal("forbidden", "during a fight, only the GM adds combatants")
+        for index, entry in enumerate(self.entries):
+            is_the_gms = self.admit or entry.id or entry.visibility or entry.effects
+            if is_the_gms or entry.owner not in (None, play.sender.seat):
+                message = "only the GM sets `admit`, `id`, `visibility`, `effects` or another `owner`"
+                raise Refusal("forbidden", message, f"entries[{index}]")
+        held = sum(combatant.owner == play.sender.seat for combatant in play.game.everyone())
+        if held + sum(entry.count for entry in self.entries) > PLAYER_COMBATANTS_MAX:
+            message = f"past {PLAYER_COMBATANTS_MAX} combatants of a player's, only the GM adds more"
+            raise Refusal("limit", message, "entries")
+        return tuple(replace(entry, owner=play.sender.seat) for entry in self.entries)
+
+
+class AddStock(Command, frozen=True, tag="add_stock"):
+    """`add`, for one entry of stock: "6 goblins"."""
+
+    stock: Name
+    count: Annotated[int, Meta(ge=1, le=COMBATANTS_MAX)] = 1
+    name: Name | None = None
+    side: Name | None = None
+    owner: SeatId | None = None
+    visibility: Visibility | None = None
+
+    def decide(self, play: Play) -> None:
+        Add((Entry(**{field: getattr(self, field) for field in self.__struct_fields__}),)).decide(play)
+
+
+def _read(play: Play, entry: Entry, earlier: tuple[Entry, ...]) -> tuple[Combatant | None, list[Fault]]:
+    """The combatant and its faults. With no combatant, some of them cannot be admitted."""
+    rules = play.rules
+    faults = _entry_faults(play, entry, earlier)
+    if entry.stock is not None and entry.stock not in rules.stock:
+        return None, [*faults, Fault("stock", f"it must be one of: {', '.join(rules.stock)}")]
+    data = {**rules.stock[entry.stock], **entry.sheet} if entry.stock else entry.sheet
+    sheet, sheet_faults = read_sheet(rules, play.game, data)
+    if sheet is None:
+        return None, faults + under("sheet", sheet_faults)
+    a_players = entry.owner not in (None, BOT)
+    side = side_of(entry.side, entry.owner)
+    veiled = play.game.options.veil_enemies and not a_players and side != HEROES
+    combatant: Combatant = Combatant(
+        id=entry.id or "",
+        name=entry.name or rules.words[play.game.options.language].label(entry.stock or ""),
+        side=side,
+        sheet=sheet,
+        owner=entry.owner,
+        visibility=entry.visibility or ("veiled" if veiled else "open"),
+        out=entry.out,
+        orders=entry.orders,
+        position=entry.position.point() if entry.position else None,
+        external_id=entry.external_id,
+        metadata=entry.metadata,
+    )
+    affected = replace(combatant, effects=tuple(condition.effect() for condition in entry.effects))
+    gauges = {gauge.name: gauge for gauge in rules.gauges(affected)}
+    for name in sorted(entry.gauges):
+        if name not in gauges:
+            faults.append(Fault(f"gauges.{name}", f"its gauges are: {', '.join(gauges)}"))
+        elif (problem := gauges[name].refuses(entry.gauges[name])) is not None:
+            faults.append(Fault(f"gauges.{name}", problem))
+    return None if faults else combatant, faults + under("sheet", sheet_faults)
+
+
+def _entry_faults(play: Play, entry: Entry, earlier: tuple[Entry, ...]) -> list[Fault]:
+    faults = []
+    if entry.name is None and entry.stock is None:
+        faults.append(Fault("name", "it is missing"))
+    if entry.id and (
+        entry.count > 1 or entry.id in play.game.combatants or entry.id in (e.id for e in earlier)
+    ):
+        faults.append(Fault("id", f"only one combatant may have the id {entry.id!r}"))
+    checks = [partial(check_owner, play, entry.owner)]
+    checks += [
+        partial(c.check, play, f"effects[{index}].", play.rules.own_stats)
+        for index, c in enumerate(entry.effects)
+    ]
+    checks += [partial(check_order, play.rules.orders, *order) for order in sorted(entry.orders.items())]
+    for check in checks:
+        try:
+            check()
+        except Refusal as refusal:
+            faults.append(Fault(refusal.path, refusal.message))
+    return faults

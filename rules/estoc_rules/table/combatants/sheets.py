@@ -1,0 +1,106 @@
+"""Reads a sheet from plain data, and lists every fault at once."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct, ValidationError, convert, inspect
+from msgspec.structs import fields
+
+from estoc_protocol.errors import Fault, Refusal, fault_of, invalid
+from estoc_rules.table.core.state import Game
+
+if TYPE_CHECKING:
+    from estoc_rules.table.ruleset import Ruleset
+
+
+def shape_faults(kind: type[Struct], data: Mapping[str, Any]) -> list[Fault]:
+    """Each field that is unknown, missing or of the wrong type, where a decoder stops at the first."""
+    known = {field.encode_name: field for field in fields(kind)}
+    faults = [Fault(key, "there is no such field") for key in data if key not in known]
+    for name, field in known.items():
+        if name in data:
+            try:
+                convert(data[name], field.type)
+            except ValidationError as error:
+                faults.append(fault_of(invalid(error, name)))
+        elif field.required:
+            faults.append(Fault(name, "it is missing"))
+    return faults
+
+
+def read_sheet(rules: Ruleset, game: Game, data: Mapping[str, Any]) -> tuple[Any, list[Fault]]:
+    """The sheet and its faults. With no sheet, they are faults that not even the GM can admit."""
+    try:
+        sheet = convert(data, rules.sheet_type)
+    except ValidationError as error:
+        faults = shape_faults(rules.sheet_type, data)
+        if not faults:
+            return None, [Fault("", str(error))]
+        return None, faults + _faults_besides(rules, game, data, faults)
+    if faults := list(rules.unplayable(game, sheet)):
+        return None, faults + _faults_besides(rules, game, data, faults)
+    return sheet, list(rules.faults(game, sheet))
+
+
+def _faults_besides(rules: Ruleset, game: Game, data: Mapping[str, Any], known: list[Fault]) -> list[Fault]:
+    """Those that hold whether the fields at fault were meant to be low or high."""
+    kinds = field_kinds(rules.sheet_type)
+    at_fault = {_field_of(fault) for fault in known}
+    sound = {name: value for name, value in data.items() if name in kinds and name not in at_fault}
+    guesses = {name: _extremes(kind) for name, kind in kinds.items() if name in at_fault}
+    found = []
+    for end in (0, -1):
+        try:
+            sheet = convert(
+                sound | {name: ends[end] for name, ends in guesses.items() if ends}, rules.sheet_type
+            )
+        except ValidationError:
+            return []
+        unplayable = list(rules.unplayable(game, sheet))
+        # Any rule of legality may turn on a list or a name that there is no guessing.
+        found.append(
+            unplayable if unplayable or not all(guesses.values()) else list(rules.faults(game, sheet))
+        )
+    return [fault for fault in found[0] if fault in found[1] and _field_of(fault) not in at_fault]
+
+
+def _field_of(fault: Fault) -> str:
+    return fault.path.partition(".")[0].partition("[")[0]
+
+
+def _extremes(kind: inspect.Type) -> tuple[object, ...]:
+    match kind:
+        case inspect.IntType(ge=int(low), le=int(high)):
+            return low, high
+        case inspect.BoolType():
+            return False, True
+        case inspect.LiteralType(values=values):
+            return tuple(values)
+    return ()
+
+
+@cache
+def field_kinds(sheet_type: type[Struct]) -> dict[str, inspect.Type]:
+    sheet = inspect.type_info(sheet_type)
+    assert isinstance(sheet, inspect.StructType)
+    return {
+        f.encode_name: f.type.type if isinstance(f.type, inspect.Metadata) else f.type for f in sheet.fields
+    }
+
+
+def under(path: str, faults: list[Fault]) -> list[Fault]:
+    return [Fault(f"{path}.{fault.path}" if fault.path else path, fault.message) for fault in faults]
+
+
+def sheet_refusal(faults: list[Fault], admissible: bool) -> Refusal:
+    message = f"{len(faults)} fault(s) found"
+    if admissible:
+        message += "; the GM can let them pass with `admit`"
+    return Refusal("illegal_sheet" if admissible else "invalid", message, faults[0].path, tuple(faults))
+
+
+def listed(faults: list[Fault]) -> str:
+    return "; ".join(f"{fault.path}: {fault.message}" for fault in faults)

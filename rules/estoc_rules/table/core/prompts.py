@@ -1,0 +1,208 @@
+"""The one loop that runs steps, pauses them on a question, and resumes them with its answer."""
+
+from typing import Annotated, Generic
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.views import Die
+from estoc_protocol.wire import Name
+from estoc_rules.table.core.parts import Command, Event, Step
+from estoc_rules.table.core.play import ASK, BEST, FACES, Mark, Pause, Play, Recall
+from estoc_rules.table.core.records import Id, Record, Text, X
+from estoc_rules.table.core.state import Game, Memo, Prompt, Question
+
+STEPS_MAX = 200_000
+
+
+class PromptOpened(Event, Generic[X], frozen=True, tag="prompt_opened"):
+    kind = "detail"
+    privacy = "gm"
+
+    who: str
+    prompt: Prompt[X]
+
+    def apply(self, game: Game) -> Game:
+        return replace(game, prompts=(*game.prompts, self.prompt))
+
+
+class PromptClosed(Event, frozen=True, tag="prompt_closed"):
+    kind = "detail"
+    privacy = "gm"
+
+    prompt: str
+
+    def apply(self, game: Game) -> Game:
+        return replace(game, prompts=tuple(p for p in game.prompts if p.id != self.prompt))
+
+
+class OrderGiven(Event, frozen=True, tag="order_given"):
+    kind = "detail"
+    privacy = "sheet"
+
+    who: str
+    question: str
+    answer: str
+
+    def apply(self, game: Game) -> Game:
+        orders = game.combatants[self.who].orders | {self.question: self.answer}
+        return game.with_combatant(self.who, orders=orders)
+
+
+def run_pushed(play: Play) -> None:
+    """Run the steps that a command or the flow of the fight has pushed, as far as they go."""
+    if play.pushed:
+        _run(play, play.pushed[::-1])
+    while play.threads:
+        thread = play.threads.pop(0)
+        _run(play, thread.steps, thread.blind)
+
+
+def _run(play: Play, steps: list[Step], blind: bool = False, memo: Memo | None = None) -> None:
+    """The last of `steps` runs first."""
+    events, threads, pushed = play.events, play.threads, play.pushed
+    play.in_step, play.blind, play.recall = True, blind, Recall(memo) if memo else None
+    pushed.clear()
+    for _ in range(STEPS_MAX):
+        step, game = steps.pop(), play.game
+        for who in step.mentions():
+            if who is not None and who not in game.combatants:
+                break
+        else:
+            mark = game, len(events), len(threads)
+            try:
+                step.run(play)
+            except Pause as pause:
+                _pause(play, mark, pause.question, (*steps, step))
+                break
+            assert not play.unlogged, f"{step} rolled dice that no event holds"
+            while pushed:
+                steps.append(pushed.pop())
+        if not steps:
+            break
+        play.recall = None
+    else:
+        raise RuntimeError(f"a resolution took more than {STEPS_MAX} steps")
+    play.in_step, play.blind, play.recall = False, False, None
+
+
+def _pause(play: Play, mark: Mark, question: Question, steps: tuple[Step, ...]) -> None:
+    drawn = play.roll_back(mark)
+    play.unlogged += [die for die in drawn if die.source == "seed"]
+    held = [replace(die, source="held") if die.source == "seed" else die for die in drawn]
+    # Dice that were left to the server are now held: that answer must not serve for the next ones.
+    answers = [answer for answer in play.recall.answered if answer[0] != FACES] if play.recall else []
+    prompt = Prompt(play.new_id("p"), question, steps, Memo(tuple(held), tuple(answers)), play.blind)
+    play.emit(PromptOpened(question.who, prompt))
+
+
+def _resume(play: Play, prompt: Prompt, memo: Memo) -> None:
+    play.emit(PromptClosed(prompt.id))
+    _run(play, list(prompt.steps), prompt.blind, memo)
+
+
+def review(play: Play, prompts: tuple[Prompt, ...]) -> None:
+    """Run paused steps again, since a command may have settled, changed or voided their question."""
+    for prompt in prompts:
+        if prompt not in play.game.prompts:
+            continue
+        mark = play.game, len(play.events), len(play.threads)
+        _resume(play, prompt, prompt.memo)
+        match play.events[mark[1] + 1 :]:
+            case [PromptOpened(prompt=again, dice=())] if replace(again, id=prompt.id) == prompt:
+                play.roll_back(mark)
+        run_pushed(play)
+
+
+def answer_by_default(play: Play, prompt: Prompt) -> None:
+    _resume(play, prompt, _with_answer(prompt, prompt.question.default))
+
+
+def _with_answer(prompt: Prompt, answer: str) -> Memo:
+    return replace(prompt.memo, answers=(*prompt.memo.answers, (prompt.question.name, answer)))
+
+
+def answerer(game: Game, prompt: Prompt) -> str | None:
+    """The seat that a prompt waits for, or nothing for the GM."""
+    asked = game.combatants.get(prompt.question.who)
+    return None if asked is None or prompt.question.for_gm or prompt.blind else asked.owner
+
+
+def check_not_asked(play: Play, who: str, path: str) -> None:
+    """A paused step runs again on the table as it then is, so a player may not change its terms."""
+    if play.sender.role != "gm" and any(p.question.who == who and not p.blind for p in play.game.prompts):
+        raise Refusal("illegal", f"the prompt for {play[who].name} must be answered first", path)
+
+
+class Answer(Command, frozen=True, tag="answer"):
+    """Answer a prompt. A prompt for faces that is given none lets the server roll."""
+
+    sender = "seat"
+
+    prompt: Name
+    choice: Name | None = None
+    faces: Annotated[tuple[int, ...], Meta(max_length=1000)] | None = None
+    text: Text | None = None
+
+    def decide(self, play: Play) -> None:
+        prompt = next((p for p in play.game.prompts if play.session.public_id(p.id) == self.prompt), None)
+        if prompt is None:
+            raise Refusal("stale", "that prompt is no longer open", "prompt")
+        if play.sender.role != "gm" and answerer(play.game, prompt) != play.sender.seat:
+            raise Refusal("forbidden", "that prompt is not yours to answer", "prompt")
+        question = prompt.question
+        for kind in ("choice", "faces", "text"):
+            if kind != question.kind and getattr(self, kind) is not None:
+                raise Refusal("invalid", f"this prompt takes `{question.kind}`, not `{kind}`", kind)
+        offered = [choice.value for choice in question.choices]
+        if question.kind == "choice" and self.choice not in offered:
+            raise Refusal("illegal", f"the choice must be one of: {', '.join(offered)}", "choice")
+        if self.faces is None:
+            _resume(play, prompt, _with_answer(prompt, self.choice or self.text or ""))
+        else:
+            _resume(
+                play, prompt, replace(prompt.memo, dice=prompt.memo.dice + _entered(question, self.faces))
+            )
+
+
+def _entered(question: Question, faces: tuple[int, ...]) -> tuple[Die, ...]:
+    assert question.name == FACES
+    if len(faces) != question.count:
+        asked = f"{question.count}d{question.sides}"
+        raise Refusal("bad_dice", f"{asked} takes {question.count} face(s), not {len(faces)}", "faces")
+    for face in faces:
+        if not 1 <= face <= question.sides:
+            raise Refusal("bad_dice", f"a d{question.sides} has no face {face}", "faces")
+    return tuple(Die(question.sides, face, "entered") for face in faces)
+
+
+class Order(Record, frozen=True):
+    """A question that a ruleset lets players answer in advance, with its possible answers."""
+
+    question: str
+    answers: tuple[str, ...] = ()
+
+
+def check_order(orders: tuple[Order, ...], question: str, answer: str) -> None:
+    order = next((order for order in orders if order.question == question), None)
+    if order is None:
+        known = ", ".join(order.question for order in orders) or "nothing"
+        raise Refusal("invalid", f"a standing order may be about: {known}", "question")
+    if answer not in (allowed := (ASK, BEST, *order.answers)):
+        raise Refusal("invalid", f"the answer must be one of: {', '.join(allowed)}", "answer")
+
+
+class GiveOrder(Command, frozen=True, tag="standing_order"):
+    """Answer a question from now on: with one of its answers, with the `best`, or `ask` again."""
+
+    sender = "seat"
+
+    who: Id
+    question: Name
+    answer: Name
+
+    def decide(self, play: Play) -> None:
+        play.commanded(self.who)
+        check_order(play.rules.orders, self.question, self.answer)
+        play.emit(OrderGiven(self.who, self.question, self.answer))

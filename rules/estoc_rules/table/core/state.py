@@ -1,0 +1,235 @@
+"""The state of a session: the game, which an undo rewinds, and the rest, which it never does."""
+
+from typing import Annotated, Any, Generic, Literal
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from estoc_protocol.views import Die, Lang, Phase, Point, Role, Visibility
+from estoc_protocol.wire import Name
+from estoc_rules.table.core.records import Number, Record, S, T, X
+
+BOT = "bot"
+SERVER = "server"
+
+Ending = Literal["rounds", "turn_start", "turn_end", "next_roll", "fight_end", "removed"]
+Runs = tuple[tuple[int, int], ...]
+"""Commits, as the first and last `seq` of each unbroken run."""
+Rank = tuple[int, ...]
+"""A place in the order of play: the highest acts first, and ties go by order of entry."""
+
+
+class Options(Record, frozen=True, kw_only=True, omit_defaults=False):
+    """What every table can set. A ruleset adds its own in a subclass."""
+
+    turn_by_turn: bool = False
+    """Each declared action waits for its owner's go."""
+    auto_end: bool = True
+    """The fight ends by itself when one side is left."""
+    veil_enemies: bool = False
+    """The GM's combatants enter with their wounds shown as words."""
+    deadline_seconds: Annotated[int, Meta(ge=0, le=7 * 86400)] = 0
+    """How long a player has before the default answer is given. 0 is for ever."""
+    language: Lang = "fr"
+    """Of the names that the table gives, such as a stock combatant's. Each seat reads in its own."""
+
+
+class Modifier(Record, frozen=True):
+    """Scales a stat to `percent`, then adds `add`."""
+
+    stat: Name
+    add: Number = 0
+    percent: Annotated[int, Meta(ge=0, le=10_000)] = 100
+
+
+class Effect(Record, Generic[X], frozen=True):
+    """Anything that lasts: a spell, a condition, the GM's own. With no bearer, it is a zone."""
+
+    name: str
+    ends: Ending = "removed"
+    anchor: str | None = None
+    """Whose turn ends it."""
+    modifiers: tuple[Modifier, ...] = ()
+    states: tuple[str, ...] = ()
+    damage: str | None = None
+    """Dice that its bearer suffers at the end of each round."""
+    source: str | None = None
+    bound: bool = False
+    """It ends when its source is out of the fight or removed."""
+    lasting: bool = False
+    """Its rounds go on counting after the fight."""
+    detail: X | None = None
+    id: str = ""
+    due: int | None = None
+    """The reading of `Game.clock` in its last round."""
+
+    def mentions(self) -> tuple[str | None, ...]:
+        """The combatants that it names, besides its bearer."""
+        detail = self.detail
+        others = detail.mentions() if detail is not None and hasattr(detail, "mentions") else ()
+        return self.source, self.anchor, *others
+
+
+class Combatant(Record, Generic[S, X], frozen=True):
+    id: str
+    name: str
+    side: str
+    sheet: S
+    gauges: dict[str, int] = {}
+    owner: str | None = None
+    """A seat, `BOT`, or nothing for the GM."""
+    visibility: Visibility = "open"
+    out: str | None = None
+    """Why it is out of the fight: "dead", "fled"..."""
+    effects: tuple[Effect[X], ...] = ()
+    stance: X | None = None
+    """The ruleset's running notes on it, dropped when the fight ends."""
+    orders: dict[str, str] = {}
+    position: Point | None = None
+    stem: str | None = None
+    """Its name before a number was added to tell it from its namesakes."""
+    external_id: str | None = None
+    metadata: str | None = None
+
+    def has(self, state: str) -> bool:
+        return any(state in effect.states for effect in self.effects) if self.effects else False
+
+
+class Choice(Record, frozen=True):
+    """One answer to a prompt: a label's key, a number, or a combatant's id."""
+
+    value: str
+    chance: int | None = None
+
+
+class Question(Record, frozen=True):
+    name: str
+    who: str
+    kind: Literal["choice", "faces", "text"] = "choice"
+    choices: tuple[Choice, ...] = ()
+    default: str = ""
+    target: str | None = None
+    values: dict[str, int | str] = {}
+    sides: int = 0
+    count: int = 0
+    for_gm: bool = False
+
+
+class Memo(Record, frozen=True):
+    """What a paused step has been given so far, to give it again when it runs again."""
+
+    dice: tuple[Die, ...] = ()
+    answers: tuple[tuple[str, str], ...] = ()
+
+
+class Prompt(Record, Generic[X], frozen=True):
+    """A paused resolution. The last of `steps` is the one that asked."""
+
+    id: str
+    question: Question
+    steps: tuple[X, ...]
+    memo: Memo
+    blind: bool = False
+
+
+class Moment(Record, Generic[X], frozen=True):
+    """A step set for a point of a round's order, such as a slow spell going off."""
+
+    id: str
+    round: int
+    rank: int
+    step: X
+
+
+class Fight(Record, Generic[X], frozen=True):
+    round: int = 0
+    phase: Phase = "between"
+    turn: str = ""
+    # Ids rather than positions, so that a removal cannot hand the turn to the wrong combatant.
+    active: str | None = None
+    order: tuple[str, ...] = ()
+    pending: tuple[str, ...] = ()
+    """Who has yet to act this round, in order."""
+    delayed: tuple[str, ...] = ()
+    """Whose turn was put off after it had begun, and so does not begin again."""
+    waited: tuple[str, ...] = ()
+    """Who has chosen to act later this round."""
+    ranks: dict[str, Rank] = {}
+    reached: Rank | None = None
+    """How far down the order this round has come."""
+    declared: dict[str, X] = {}
+    previous: dict[str, X] = {}
+    moments: tuple[Moment[X], ...] = ()
+    paused: bool = False
+
+
+class Game(Record, Generic[S, X, T], frozen=True):
+    options: T
+    roster: tuple[str, ...] = ()
+    """The order of entry."""
+    combatants: dict[str, Combatant[S, X]] = {}
+    zones: tuple[Effect[X], ...] = ()
+    fight: Fight[X] | None = None
+    prompts: tuple[Prompt[X], ...] = ()
+    library: tuple[X, ...] = ()
+    """What the GM has defined for this session, such as spells."""
+    clock: int = 0
+    """Rounds gone by, over all fights."""
+    winner: str | None = None
+
+    def everyone(self) -> list[Combatant[S, X]]:
+        return [self.combatants[who] for who in self.roster]
+
+    def with_combatant(self, who: str, **changes: Any) -> "Game[S, X, T]":
+        combatants = self.combatants.copy()
+        combatants[who] = replace(combatants[who], **changes)
+        return replace(self, combatants=combatants)
+
+    def with_fight(self, **changes: Any) -> "Game[S, X, T]":
+        assert self.fight is not None
+        return replace(self, fight=replace(self.fight, **changes))
+
+
+class Seat(Record, frozen=True):
+    id: str
+    name: str
+    role: Role
+    physical_dice: bool = False
+    removed: bool = False
+
+
+class Session(Record, frozen=True):
+    seq: int = 0
+    title: str = ""
+    external_id: str | None = None
+    metadata: str | None = None
+    seats: tuple[Seat, ...] = ()
+    sealed: tuple[str, ...] = ()
+    """The hashes of the seeds not yet disclosed. The last one deals."""
+    dealt: int = 0
+    entropy: str = ""
+    entropy_pool: str = ""
+    disclosed_through: int = 0
+    closed: bool = False
+    past: Runs = ()
+    """The commits that made the present game, oldest first: where an undo can go."""
+    future: tuple[int, ...] = ()
+    epoch: int = 0
+    """The `seq` of the last undo or redo."""
+    waits: tuple[tuple[str, int], ...] = ()
+    """Since when each turn or prompt has waited, while there is a deadline."""
+
+    def seat(self, seat_id: str) -> Seat | None:
+        for seat in self.seats:
+            if seat.id == seat_id:
+                return seat
+        return None
+
+    def public_id(self, game_id: str) -> str:
+        """A turn's or a prompt's id on the wire: an undo brings it back under a new one."""
+        return f"{game_id}-{self.epoch}" if self.epoch else game_id
+
+
+class State(Record, Generic[S, X, T], frozen=True):
+    game: Game[S, X, T]
+    session: Session

@@ -1,0 +1,62 @@
+"""Default answers for absent players. Time enters the game only as the server's `timeout` command."""
+
+from msgspec.structs import replace
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.wire import Name
+from estoc_rules.table.core.parts import Command
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.prompts import answer_by_default, answerer
+from estoc_rules.table.core.state import Game, Session, State
+from estoc_rules.table.fight.intents import act_by_default, awaited
+from estoc_rules.table.fight.rolls import Happened
+from estoc_rules.table.ruleset import Ruleset
+
+
+def with_waits(session: Session, game: Game, at: int) -> Session:
+    """Note when each open prompt, or else the turn, began to wait."""
+    fight = game.fight
+    if not game.options.deadline_seconds or session.closed or (fight and fight.paused):
+        return replace(session, waits=()) if session.waits else session
+    ids = [prompt.id for prompt in game.prompts] or ([fight.turn] if fight else [])
+    since = dict(session.waits)
+    return replace(session, waits=tuple((wait, since.get(wait, at)) for wait in map(session.public_id, ids)))
+
+
+def _players_awaited(rules: Ruleset, game: Game) -> list[str]:
+    return [who for who in awaited(rules, game) if game.combatants[who].owner is not None]
+
+
+def next_deadline(rules: Ruleset, state: State) -> tuple[str, int] | None:
+    """The first wait for a player to run out, and when, in milliseconds. The GM has no deadline."""
+    game, session = state.game, state.session
+    if not session.waits:
+        return None
+    if game.prompts:
+        theirs = {session.public_id(prompt.id) for prompt in game.prompts if answerer(game, prompt)}
+        waits = [wait for wait in session.waits if wait[0] in theirs]
+    else:
+        waits = list(session.waits) if _players_awaited(rules, game) else []
+    if not waits:
+        return None
+    wait, since = min(waits, key=lambda wait: wait[1])
+    return wait, since + game.options.deadline_seconds * 1000
+
+
+class Timeout(Command, frozen=True, tag="timeout"):
+    sender = "server"
+
+    wait: Name
+
+    def decide(self, play: Play) -> None:
+        deadline = next_deadline(play.rules, State(play.game, play.session))
+        if deadline is None or deadline[0] != self.wait:
+            raise Refusal("stale", "nothing is waiting for that any more", "wait")
+        for prompt in play.game.prompts:
+            if play.session.public_id(prompt.id) == self.wait:
+                play.emit(Happened("timed_out", prompt.question.who))
+                answer_by_default(play, prompt)
+                return
+        for who in _players_awaited(play.rules, play.game):
+            play.emit(Happened("timed_out", who))
+            act_by_default(play, who)

@@ -1,0 +1,252 @@
+"""What a combatant does with its turn: declared at the start of the round, or chosen when the turn comes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Annotated, Generic
+
+from msgspec import Meta
+from msgspec.structs import asdict, replace
+
+from estoc_protocol.errors import Refusal
+from estoc_rules.table.combatants.effects import end_at_turn
+from estoc_rules.table.core.parts import Command, Event, Naming, Step
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import Id, Ids, Text, X, tag_of
+from estoc_rules.table.core.secrets import Viewer, commands, insiders, knowing_of, may_see
+from estoc_rules.table.core.state import Combatant, Fight, Game
+from estoc_rules.table.core.wording import Voice
+from estoc_rules.table.fight.rolls import Happened
+from estoc_rules.table.fight.turns import TurnEnded, fight_of
+
+if TYPE_CHECKING:
+    from estoc_rules.table.ruleset import Ruleset
+
+TurnId = Annotated[str, Meta(max_length=64)]
+
+
+class Intent(Command, Naming, frozen=True, kw_only=True):
+    """A ruleset's action. Override `mentions` if it names combatants in other fields than `target`."""
+
+    sender = "seat"
+
+    who: Id
+    turn: TurnId = ""
+    also: Ids = ()
+    """Others who declare the same."""
+    repeat: bool = False
+    """Declare it again each round, for as long as it is legal."""
+
+    def check(self, game: Game, actor: Combatant) -> None:
+        """Raise a `Refusal` if the actor may not do this now. Look targets up with `find_target`."""
+
+    def perform(self, play: Play, actor: Combatant) -> None:
+        """Carry it out, within a step. The table may have changed since `check`: cope, never refuse."""
+        raise NotImplementedError
+
+    def against(self, target: str) -> Intent:
+        """The same action as far as one target is concerned, so that odds need not follow the others."""
+        return self
+
+    def describe(self, voice: Voice) -> str:
+        return voice.say("intent", tag_of(self), asdict(self))
+
+    def decide(self, play: Play) -> None:
+        members = dict.fromkeys((self.who, *self.also))
+        actors = [play.commanded(who, "who" if who == self.who else "also") for who in members]
+        fight = current_turn(play, self.turn)
+        waiting = awaited(play.rules, play.game, among=members)
+        for actor in actors:
+            if actor.id in fight.declared:
+                raise Refusal("illegal", f"{actor.name} has already declared, and that is final", "who")
+            if actor.id not in waiting:
+                raise Refusal("not_your_turn", f"the fight is not waiting for {actor.name} to act", "who")
+            intent = replace(self, who=actor.id, turn="", also=())
+            intent.check(play.game, actor)
+            declare(play, intent)
+
+
+class Wait(Intent, frozen=True, tag="wait"):
+    """Do nothing that the rules resolve; `note` says what instead."""
+
+    note: Text = ""
+
+    def perform(self, play: Play, actor: Combatant) -> None:
+        play.emit(Happened("does_other" if self.note else "waits", actor.id, values={"note": self.note}))
+
+    def describe(self, voice: Voice) -> str:
+        return self.note or voice.label("wait")
+
+
+class Declared(Event, Generic[X], frozen=True, tag="declared"):
+    who: str
+    intent: X
+
+    def mentions(self) -> tuple[str | None, ...]:
+        return self.who, *_intent(self.intent).mentions()
+
+    def apply(self, game: Game) -> Game:
+        return game.with_fight(declared=fight_of(game).declared | {self.who: self.intent})
+
+    def sentence(self, voice: Voice) -> str:
+        return voice.say("event", "declared", {"who": self.who, "what": _intent(self.intent).describe(voice)})
+
+
+class DeclarationLapsed(Event, frozen=True, tag="declaration_lapsed"):
+    kind = "detail"
+
+    who: str
+
+    def apply(self, game: Game) -> Game:
+        return game.with_fight(declared={w: i for w, i in fight_of(game).declared.items() if w != self.who})
+
+
+def _intent(part: object) -> Intent:
+    assert isinstance(part, Intent)
+    return part
+
+
+def current_turn(play: Play, turn: str) -> Fight:
+    """The fight, if it is running and `turn` is the present one."""
+    fight = play.game.fight
+    if not turn:
+        raise Refusal("invalid", "an action names its `turn`: copy it from the legal action", "turn")
+    if fight is None or turn != play.session.public_id(fight.turn):
+        raise Refusal("stale", "that turn is over", "turn")
+    if fight.paused:
+        raise Refusal("illegal", "the fight is paused")
+    if play.game.prompts:
+        raise Refusal("not_your_turn", "the fight is waiting for a prompt to be answered")
+    return fight
+
+
+def awaited(rules: Ruleset, game: Game, among: Iterable[str] | None = None) -> tuple[str, ...]:
+    """The combatants whose action the fight is waiting for. With `among`, others may be left out."""
+    fight = game.fight
+    if fight is None or fight.paused or game.prompts:
+        return ()
+    if fight.phase == "declare":
+        return tuple(yet_to_declare(rules, game, among or game.roster))
+    return () if fight.active is None else (fight.active,)
+
+
+def yet_to_declare(rules: Ruleset, game: Game, among: Iterable[str]) -> Iterator[str]:
+    declared, combatants = fight_of(game).declared, game.combatants
+    for who in among:
+        if who not in declared and rules.acts(c := combatants[who]) and rules.forced_intent(game, c) is None:
+            yield who
+
+
+def declaration_audience(rules: Ruleset, game: Game, declarer: Combatant) -> tuple[str, ...] | None:
+    if fight_of(game).phase != "declare":
+        return None
+    hearing = [c.owner for c in game.everyone() if c.owner and rules.overhears(game, c, declarer)]
+    return tuple(dict.fromkeys((*insiders(declarer), *hearing)))
+
+
+def hears(rules: Ruleset, game: Game, viewer: Viewer, who: str) -> bool:
+    """Whether the viewer may know what this combatant has declared."""
+    declarer, fight = game.combatants[who], fight_of(game)
+    if commands(viewer, declarer):
+        return True
+    knows_whom_it_names = may_see(viewer, knowing_of(game, (who, *fight.declared[who].mentions())))
+    return knows_whom_it_names and may_see(viewer, declaration_audience(rules, game, declarer))
+
+
+def secret_declarers(game: Game) -> Iterator[str]:
+    """The seats that hear of a declaration only for having made it, with "" for the GM."""
+    for who, intent in game.fight.declared.items() if game.fight else ():
+        if knowing_of(game, intent.mentions()) is not None:
+            yield from ("", game.combatants[who].owner or "")
+
+
+def declare(play: Play, intent: Intent) -> None:
+    audience = declaration_audience(play.rules, play.game, play[intent.who])
+    play.emit(Declared(intent.who, intent, audience=audience))
+    if fight_of(play.game).active == intent.who:
+        play.then(Perform(intent.who))
+
+
+def is_legal(intent: Intent, game: Game, actor: Combatant) -> bool:
+    try:
+        intent.check(game, actor)
+    except Refusal:
+        return False
+    return True
+
+
+def default_intent(rules: Ruleset, game: Game, actor: Combatant) -> Intent:
+    """Last round's declaration if it is still legal, else the ruleset's suggestion."""
+    previous: Intent | None = fight_of(game).previous.get(actor.id)
+    if previous is not None and not isinstance(previous, Wait) and is_legal(previous, game, actor):
+        return replace(previous, repeat=False)
+    suggested = rules.suggested_intent(game, actor)
+    return suggested if suggested is not None and is_legal(suggested, game, actor) else Wait(who=actor.id)
+
+
+def act_by_default(play: Play, who: str) -> None:
+    if who in fight_of(play.game).declared:
+        play.then(Perform(who))
+    else:
+        declare(play, default_intent(play.rules, play.game, play[who]))
+
+
+class Perform(Step, frozen=True, tag="perform"):
+    """The active combatant's action, and then the end of its turn."""
+
+    who: str
+
+    def run(self, play: Play) -> None:
+        actor = play[self.who]
+        if play.rules.acts(actor):
+            intent = play.rules.forced_intent(play.game, actor) or fight_of(play.game).declared.get(actor.id)
+            if intent is not None:
+                intent.perform(play, actor)
+        play.then(EndTurn())
+
+
+class EndTurn(Step, frozen=True, tag="end_turn"):
+    def run(self, play: Play) -> None:
+        who = fight_of(play.game).active
+        if who is not None:
+            end_at_turn(play, who, "turn_end")
+            play.emit(TurnEnded(who))
+
+
+class Confirm(Command, frozen=True, tag="confirm"):
+    """Take the default action for `members`, or for all of the sender's own who are awaited."""
+
+    sender = "seat"
+
+    turn: TurnId
+    members: Ids = ()
+
+    def decide(self, play: Play) -> None:
+        actors = [play.commanded(who, "members") for who in dict.fromkeys(self.members)]
+        current_turn(play, self.turn)
+        waiting = awaited(play.rules, play.game, among=self.members)
+        if not actors:
+            own = (None, play.sender.seat) if play.sender.role == "gm" else (play.sender.seat,)
+            actors = [play[who] for who in waiting if play[who].owner in own]
+        if not actors:
+            raise Refusal("not_your_turn", "the fight is not waiting for any of your combatants")
+        for actor in actors:
+            if actor.id not in waiting:
+                raise Refusal("not_your_turn", f"the fight is not waiting for {actor.name} to act", "members")
+            act_by_default(play, actor.id)
+
+
+class StopRepeating(Command, frozen=True, tag="stop_repeating"):
+    """Let a repeated declaration end with this round."""
+
+    sender = "seat"
+
+    who: Id
+
+    def decide(self, play: Play) -> None:
+        actor = play.commanded(self.who)
+        intent = play.game.fight.declared.get(self.who) if play.game.fight else None
+        if intent is None or not intent.repeat:
+            raise Refusal("illegal", f"{actor.name} is not repeating a declaration", "who")
+        audience = declaration_audience(play.rules, play.game, actor)
+        play.emit(Declared(self.who, replace(intent, repeat=False), audience=audience))

@@ -1,0 +1,1 @@
+"""What outlasts a fight: opening and closing, seats, undo, free rolls and notes."""

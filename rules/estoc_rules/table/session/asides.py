@@ -1,0 +1,131 @@
+"""What goes in the log beside the fight: free rolls, notes, and tests that the GM calls for."""
+
+from collections import Counter
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.views import Die
+from estoc_rules.dice import Rolling, Script, parse
+from estoc_rules.table.core.parts import Command, Event, Step
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import PROMPTS_MAX, Members, Text
+from estoc_rules.table.core.state import Combatant
+from estoc_rules.table.core.wording import Voice
+
+
+class FreelyRolled(Event, frozen=True, tag="freely_rolled"):
+    kind = "roll"
+
+    seat: str
+    name: str
+    expression: str
+    total: int
+    label: str = ""
+
+    def sentence(self, voice: Voice) -> str:
+        text = super().sentence(voice)
+        return f"{text} — {self.label}" if self.label else text
+
+
+class BlindlyRolled(Event, frozen=True, tag="blindly_rolled"):
+    kind = "roll"
+
+    name: str
+    expression: str
+
+
+class Noted(Event, frozen=True, tag="noted"):
+    kind = "gm"
+
+    name: str
+    text: str
+
+
+def _sender_name(play: Play) -> str:
+    seat = play.session.seat(play.sender.seat)
+    return seat.name if seat else play.sender.seat
+
+
+class Roll(Command, frozen=True, tag="roll"):
+    """Roll any dice. `gm` shows them to the GM and the sender; `blind` to the GM alone."""
+
+    sender = "seat"
+    moves_on = False
+
+    expression: Annotated[str, Meta(max_length=500)]
+    label: Annotated[str, Meta(max_length=120)] = ""
+    secrecy: Literal["public", "gm", "blind"] = "public"
+    faces: Annotated[tuple[int, ...], Meta(max_length=1000)] | None = None
+    """What real dice showed, from a seat that is allowed them."""
+
+    def decide(self, play: Play) -> None:
+        seat, name = play.sender.seat, _sender_name(play)
+        try:
+            parse(self.expression)
+        except Refusal as refusal:
+            raise Refusal(refusal.code, refusal.message, "expression") from None
+        if self.secrecy == "blind":
+            play.emit(BlindlyRolled(name, self.expression, audience=(seat,)))
+        entered: tuple[Die, ...] = ()
+        if self.faces is None:
+            total = play.dice(None, "roll").total(self.expression)
+        else:
+            total, entered = self._entered(play, self.faces)
+        audience = {"public": None, "gm": (seat,), "blind": ()}[self.secrecy]
+        play.emit(
+            FreelyRolled(seat, name, self.expression, total, self.label, audience=audience, dice=entered)
+        )
+
+    def _entered(self, play: Play, faces: tuple[int, ...]) -> tuple[int, tuple[Die, ...]]:
+        seat = play.session.seat(play.sender.seat)
+        if seat is None or not seat.physical_dice:
+            raise Refusal("forbidden", "the GM has not allowed this seat physical dice", "faces")
+        script = Script(faces)
+        dice: list[Die] = []
+
+        def draw(sides: int, count: int) -> list[int]:
+            drawn = list(script(sides, count))
+            dice.extend(Die(sides, face, "entered") for face in drawn)
+            return drawn
+
+        try:
+            total = Rolling(draw).total(self.expression)
+            script.finish()
+        except Refusal as refusal:
+            raise Refusal(refusal.code, refusal.message, "faces") from None
+        return total, tuple(dice)
+
+
+class Note(Command, frozen=True, tag="note"):
+    """Write in the log. A secret note is for the GM and the sender."""
+
+    sender = "seat"
+    moves_on = False
+
+    text: Text
+    secret: bool = False
+
+    def decide(self, play: Play) -> None:
+        play.emit(Noted(_sender_name(play), self.text, audience=(play.sender.seat,) if self.secret else None))
+
+
+class Call(Command, frozen=True, kw_only=True):
+    """The base of a ruleset's "roll me a test", from one combatant or several, in a fight or not."""
+
+    members: Members
+    blind: bool = False
+    """Only the GM sees the rolls."""
+
+    def step(self, play: Play, combatant: Combatant) -> Step:
+        """The step that rolls for one member. It may refuse, but not roll."""
+        raise NotImplementedError
+
+    def decide(self, play: Play) -> None:
+        asked = Counter(prompt.question.who for prompt in play.game.prompts)
+        for who in dict.fromkeys(self.members):
+            member = play.commanded(who, "members")
+            if asked[who] >= PROMPTS_MAX:
+                raise Refusal("limit", f"{member.name} has {PROMPTS_MAX} prompts to answer first", "members")
+            play.aside(self.step(play, member), blind=self.blind)

@@ -1,0 +1,156 @@
+"""A session from its opening to its close, and the seeds that it commits to and discloses."""
+
+from typing import Any, Generic
+
+from msgspec import ValidationError, convert, to_builtins
+from msgspec.structs import replace
+
+from estoc_protocol.errors import invalid
+from estoc_protocol.wire import Hash, Metadata, Name, Seq, SessionId
+from estoc_rules.table.core.parts import Command, Event, SessionEvent
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import Record, T, Text
+from estoc_rules.table.core.state import Game, Session
+from estoc_rules.table.session.undo import Restored
+
+
+class Parent(Record, frozen=True):
+    session: SessionId
+    seq: Seq
+    hash: Hash
+
+
+class Opened(SessionEvent, frozen=True, tag="opened"):
+    kind = "gm"
+
+    title: str
+    external_id: str | None = None
+    metadata: str | None = None
+
+    def apply_to_session(self, session: Session) -> Session:
+        return replace(session, title=self.title, external_id=self.external_id, metadata=self.metadata)
+
+
+class Forked(Event, frozen=True, tag="forked"):
+    kind = "gm"
+
+    session: str
+    seq: int
+    hash: str
+
+
+class OptionsSet(Event, Generic[T], frozen=True, tag="options_set"):
+    kind = "detail"
+
+    options: T
+
+    def apply(self, game: Game) -> Game:
+        return replace(game, options=self.options)
+
+
+class SeedCommitted(SessionEvent, frozen=True, tag="seed_committed"):
+    kind = "detail"
+
+    seed_hash: str
+
+    def apply_to_session(self, session: Session) -> Session:
+        return replace(session, sealed=(*session.sealed, self.seed_hash), dealt=0)
+
+
+class Disclosed(SessionEvent, frozen=True, tag="disclosed"):
+    kind = "gm"
+
+    seeds: tuple[str, ...]
+
+    def apply_to_session(self, session: Session) -> Session:
+        return replace(session, sealed=(), disclosed_through=session.seq + 1)
+
+
+class Interrupted(Event, frozen=True, tag="interrupted"):
+    """The log was restored from a backup, or lost its tail: dice after this point may have been seen."""
+
+    kind = "gm"
+
+    cause: str
+
+
+class Closed(SessionEvent, frozen=True, tag="closed"):
+    kind = "gm"
+
+    def apply_to_session(self, session: Session) -> Session:
+        return replace(session, closed=True)
+
+
+def _set_options(play: Play, changes: dict[str, Any]) -> None:
+    try:
+        options = convert(to_builtins(play.game.options) | changes, play.rules.options_type)
+    except ValidationError as error:
+        raise invalid(error, "options") from None
+    play.emit(OptionsSet(options))
+
+
+class Open(Command, frozen=True, tag="open"):
+    """A session's first command. A fork names its parent, whose game it starts from."""
+
+    sender = "server"
+    moves_on = False
+
+    title: Name
+    options: dict[str, Any] = {}
+    external_id: Name | None = None
+    metadata: Metadata | None = None
+    parent: Parent | None = None
+
+    def decide(self, play: Play) -> None:
+        play.emit(Opened(self.title, self.external_id, self.metadata))
+        play.emit(SeedCommitted(play.vault.fresh()))
+        if self.parent is not None:
+            assert play.recalled is not None
+            play.emit(Forked(self.parent.session, self.parent.seq, self.parent.hash))
+            play.emit(Restored(play.recalled))
+        _set_options(play, self.options)
+
+
+class SetOptions(Command, frozen=True, tag="set_options"):
+    """Change some of the table's options."""
+
+    options: dict[str, Any]
+
+    def decide(self, play: Play) -> None:
+        _set_options(play, self.options)
+
+
+class Reseed(Command, frozen=True, tag="reseed"):
+    """Say that the log was restored or lost its tail, and take a new seed."""
+
+    sender = "server"
+    moves_on = False
+
+    cause: Text
+
+    def decide(self, play: Play) -> None:
+        play.emit(Interrupted(self.cause))
+        play.emit(SeedCommitted(play.vault.fresh()))
+
+
+class Disclose(Command, frozen=True, tag="disclose"):
+    """Reveal the seed, open the whole log so far to every seat, and commit to a new seed."""
+
+    moves_on = False
+
+    def decide(self, play: Play) -> None:
+        play.emit(Disclosed(tuple(map(play.vault.reveal, play.session.sealed))))
+        play.emit(SeedCommitted(play.vault.fresh()))
+
+
+class Close(Command, frozen=True, tag="close"):
+    """End the session. It can still be read, disclosed and forked."""
+
+    moves_on = False
+
+    disclose: bool = True
+
+    def decide(self, play: Play) -> None:
+        play.emit(Closed())
+        if self.disclose:
+            Disclose().decide(play)

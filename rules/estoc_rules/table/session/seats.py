@@ -1,0 +1,122 @@
+"""Who sits at the table. Spectators only watch, and leave no trace in the log."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from estoc_protocol.errors import Refusal
+from estoc_protocol.wire import Name, SeatId
+from estoc_rules.table.combatants.roster import HandedOver
+from estoc_rules.table.core.parts import Command, SessionEvent
+from estoc_rules.table.core.play import Play
+from estoc_rules.table.core.records import SEATS_MAX
+from estoc_rules.table.core.seeds import mix_entropy
+from estoc_rules.table.core.state import BOT, SERVER, Seat, Session
+from estoc_rules.table.core.wording import Voice
+
+
+def _with_seat(session: Session, seat_id: str, **changes: Any) -> Session:
+    return replace(
+        session, seats=tuple(replace(s, **changes) if s.id == seat_id else s for s in session.seats)
+    )
+
+
+class SeatTaken(SessionEvent, frozen=True, tag="seat_taken"):
+    seat: str
+    name: str
+    role: Literal["gm", "player"]
+    entropy: str
+
+    def apply_to_session(self, session: Session) -> Session:
+        session = replace(session, entropy_pool=mix_entropy(session.entropy_pool, self.entropy))
+        if session.seat(self.seat):
+            return _with_seat(session, self.seat, name=self.name, role=self.role)
+        return replace(session, seats=(*session.seats, Seat(self.seat, self.name, self.role)))
+
+
+class EntropyMixed(SessionEvent, frozen=True, tag="entropy_mixed"):
+    """From here on, dice also depend on what every seat so far has brought."""
+
+    kind = "detail"
+
+    def apply_to_session(self, session: Session) -> Session:
+        return replace(session, entropy=session.entropy_pool)
+
+
+class SeatRemoved(SessionEvent, frozen=True, tag="seat_removed"):
+    kind = "gm"
+
+    seat: str
+    name: str
+
+    def apply_to_session(self, session: Session) -> Session:
+        if session.seat(self.seat):
+            return _with_seat(session, self.seat, removed=True)
+        return replace(session, seats=(*session.seats, Seat(self.seat, self.name, "player", removed=True)))
+
+
+class DiceAllowed(SessionEvent, frozen=True, tag="dice_allowed"):
+    kind = "gm"
+
+    seat: str
+    name: str
+    allowed: bool
+
+    def apply_to_session(self, session: Session) -> Session:
+        return _with_seat(session, self.seat, physical_dice=self.allowed)
+
+    def sentence(self, voice: Voice) -> str:
+        return voice.say("event", "dice_allowed" if self.allowed else "dice_withdrawn", {"name": self.name})
+
+
+def _check_room_for(session: Session, seat_id: str) -> None:
+    if seat_id in (BOT, SERVER):
+        raise Refusal("invalid", f"the seat id {seat_id!r} is reserved", "seat")
+    if session.seat(seat_id) is None and len(session.seats) >= SEATS_MAX:
+        raise Refusal("limit", f"a session has at most {SEATS_MAX} seats", "seat")
+
+
+class TakeSeat(Command, frozen=True, tag="take_seat"):
+    sender = "server"
+    moves_on = False
+
+    seat: SeatId
+    name: Name
+    role: Literal["gm", "player"]
+    entropy: Annotated[str, Meta(max_length=128)] = ""
+
+    def decide(self, play: Play) -> None:
+        _check_room_for(play.session, self.seat)
+        if (seat := play.session.seat(self.seat)) and seat.removed:
+            raise Refusal("seat_removed", "the GM has removed this seat")
+        play.emit(SeatTaken(self.seat, self.name, self.role, self.entropy))
+
+
+class RemoveSeat(Command, frozen=True, tag="remove_seat"):
+    """Shut a seat out for good, even one that has not joined yet. Its combatants pass to the GM."""
+
+    seat: SeatId
+
+    def decide(self, play: Play) -> None:
+        _check_room_for(play.session, self.seat)
+        if self.seat == play.sender.seat:
+            raise Refusal("illegal", "you cannot remove your own seat", "seat")
+        seat = play.session.seat(self.seat)
+        play.emit(SeatRemoved(self.seat, seat.name if seat else self.seat))
+        for combatant in play.game.everyone():
+            if combatant.owner == self.seat:
+                play.emit(HandedOver(combatant.id, None))
+
+
+class AllowDice(Command, frozen=True, tag="allow_physical_dice"):
+    """Have a seat roll real dice and type their faces in."""
+
+    seat: SeatId
+    allowed: bool = True
+
+    def decide(self, play: Play) -> None:
+        seat = play.session.seat(self.seat)
+        if seat is None or seat.removed:
+            raise Refusal("not_found", "no one has taken that seat", "seat")
+        play.emit(DiceAllowed(seat.id, seat.name, self.allowed))

@@ -1,0 +1,162 @@
+"""What each seat is told of a commit. Seats that may know the same share the work."""
+
+from itertools import compress
+from typing import Any
+
+from msgspec import Struct
+
+from estoc_protocol.actions import Action
+from estoc_protocol.log import Commit
+from estoc_protocol.views import Lang, Line, ViewPatch
+from estoc_rules.table.combatants.entries import Added
+from estoc_rules.table.core.parts import Event
+from estoc_rules.table.core.secrets import GM, SPECTATOR, Viewer, may_see
+from estoc_rules.table.core.state import State
+from estoc_rules.table.core.wording import Voice
+from estoc_rules.table.fight.intents import secret_declarers
+from estoc_rules.table.ruleset import Ruleset
+from estoc_rules.table.shown.company import Company
+from estoc_rules.table.shown.legal import Offers
+from estoc_rules.table.shown.patches import Difference
+from estoc_rules.table.shown.tools import same_tools, tools
+from estoc_rules.table.shown.view import Sight
+
+
+class News(Struct, frozen=True, gc=False):
+    events: tuple[Event, ...]
+    narration: tuple[Line, ...]
+    """One line for each event."""
+    view: ViewPatch | None
+
+
+class Change(Struct, frozen=True, gc=False):
+    """A commit, between the states before and after it."""
+
+    rules: Ruleset
+    before: State
+    commit: Commit[Any, Event]
+    after: State
+
+    def narration(self, viewer: Viewer, lang: Lang) -> tuple[Line, ...]:
+        voice = self.voice(lang)
+        return tuple([e.narrate(voice) for e in self.commit.events if may_see(viewer, e.audience)])
+
+    def news(self, viewer: Viewer, lang: Lang) -> News:
+        """For one reader of one commit. Those who follow a session share a `Feed`."""
+        return Bulletin(self, Company(self.rules, self.before.game, lang)).news(viewer)
+
+    def voice(self, lang: Lang) -> Voice:
+        # An event reaches only those who may know everyone that it names, so no name is held back here.
+        passing = [event.combatant for event in self.commit.events if type(event) is Added]
+        everyone = (*passing, *self.before.game.combatants.values(), *self.after.game.combatants.values())
+        return Voice(self.rules.words[lang], {c.id: c.name for c in everyone}.get)
+
+
+class Bulletin:
+    """A commit's news in one language. `company` is that of the state before it."""
+
+    __slots__ = (
+        "_change",
+        "_difference",
+        "_lines",
+        "_news",
+        "_patches",
+        "_shown_more",
+        "company",
+        "told_more",
+    )
+
+    def __init__(self, change: Change, company: Company) -> None:
+        before, after, events = change.before.game, change.after.game, change.commit.events
+        self._change = change
+        self._difference = difference = Difference(change.before, change.after)
+        self._patches: dict[Viewer, ViewPatch | None] = {}
+        self._news: dict[Viewer, News] = {}
+        # The seats that may be shown more than a spectator, and told more. "" stands for the GM.
+        shown_more, voice = company.insiders(before), company.voice
+        if difference.recast or Added in map(type, events):
+            company, voice = Company(change.rules, after, company.lang), change.voice(company.lang)
+        shown_more |= company.insiders(after)
+        if Sight.declarations in difference.doubtful:
+            shown_more = shown_more.union(secret_declarers(before), secret_declarers(after))
+        told_more, lines = shown_more, []
+        for event in events:
+            lines.append(event.narrate(voice))
+            if event.audience is not None:
+                told_more = told_more.union(("",), event.audience)
+        self._shown_more, self.told_more, self._lines = shown_more, told_more, tuple(lines)
+        self.company = company
+        """That of the state after it."""
+
+    def news(self, viewer: Viewer) -> News:
+        """The same object for all the viewers who are told the same, so it need be encoded only once."""
+        viewer = _as_good_as(viewer, self.told_more) if self.told_more else SPECTATOR
+        if (news := self._news.get(viewer)) is None:
+            events, lines = self._change.commit.events, self._lines
+            if self.told_more and viewer is not GM:
+                seen = [event.audience is None or may_see(viewer, event.audience) for event in events]
+                events, lines = tuple(compress(events, seen)), tuple(compress(lines, seen))
+            news = self._news[viewer] = News(events, lines, self._patch(viewer))
+        return news
+
+    def _patch(self, viewer: Viewer) -> ViewPatch | None:
+        viewer = _as_good_as(viewer, self._shown_more) if self._shown_more else SPECTATOR
+        if viewer not in self._patches:
+            sight = Sight(self._change.rules, self._change.after, viewer, self.company.lang)
+            self._patches[viewer] = self._difference.patch(sight)
+        return self._patches[viewer]
+
+
+def _as_good_as(viewer: Viewer, insiders: frozenset[str]) -> Viewer:
+    if viewer.role == "gm":
+        return GM
+    return viewer if viewer.role == "player" and viewer.seat in insiders else SPECTATOR
+
+
+class Feed:
+    """Follows a session from commit to commit in one language, for any number of seats."""
+
+    def __init__(self, rules: Ruleset, state: State, lang: Lang) -> None:
+        self.lang: Lang = lang
+        self._company = Company(rules, state.game, lang)
+        self.offers = Offers(rules, state, self._company)
+
+    def advance(self, change: Change) -> "Telling":
+        bulletin, earlier = Bulletin(change, self._company), self.offers
+        self._company = bulletin.company
+        self.offers = Offers(change.rules, change.after, bulletin.company, earlier)
+        return Telling(change, bulletin, earlier, self.offers, not same_tools(change.before, change.after))
+
+
+class Telling(Struct, frozen=True, gc=False):
+    """All that a commit brings to those who follow a `Feed`."""
+
+    change: Change
+    bulletin: Bulletin
+    earlier: Offers
+    offers: Offers
+    retools: bool
+
+    def stand_in(self, viewer: Viewer) -> Viewer:
+        """A viewer who is sent the same update. For most seats, most of the time, it is a spectator."""
+        seat = viewer.seat
+        if (
+            viewer.role == "gm"
+            or seat in self.offers.seats
+            or seat in self.earlier.seats
+            or seat in self.bulletin.told_more
+            or self.retools
+        ) and viewer.role != "spectator":
+            return viewer
+        return SPECTATOR
+
+    def actions(self, viewer: Viewer) -> tuple[Action, ...] | None:
+        """None if they have not changed."""
+        actions = self.offers.to(viewer)
+        return None if actions == self.earlier.to(viewer) else actions
+
+    def tools(self, viewer: Viewer) -> tuple[Action, ...] | None:
+        """None if they have not changed."""
+        change, lang = self.change, self.bulletin.company.lang
+        now = tools(change.rules, change.after, viewer.role, lang)
+        return None if now is tools(change.rules, change.before, viewer.role, lang) else now

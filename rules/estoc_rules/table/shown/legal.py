@@ -1,0 +1,184 @@
+"""A seat's legal actions: what the fight is waiting for, and how this seat may give it."""
+
+from collections.abc import Container
+
+from msgspec.structs import replace
+
+from estoc_protocol.actions import Action, Option
+from estoc_rules.table.core.menu import Menu
+from estoc_rules.table.core.prompts import Answer, answerer
+from estoc_rules.table.core.records import tag_of
+from estoc_rules.table.core.secrets import Viewer, commands, controller
+from estoc_rules.table.core.state import BOT, Choice, Combatant, Prompt, Session, State
+from estoc_rules.table.fight.fights import NextRound, PauseFight, StartFight
+from estoc_rules.table.fight.flow import sides_left
+from estoc_rules.table.fight.intents import Confirm, Wait, awaited, default_intent
+from estoc_rules.table.fight.turns import fight_of
+from estoc_rules.table.ruleset import Ruleset
+from estoc_rules.table.shown.company import Company
+from estoc_rules.table.shown.view import Sight, voice_of
+
+OFFERED_MAX = 24
+"""Past this many combatants, a seat is offered the next ones' actions as the first ones declare."""
+
+_CONFIRM = tag_of(Confirm)
+
+
+def legal_actions(sight: Sight) -> tuple[Action, ...]:
+    return Offers(sight.rules, sight.state, Company(sight.rules, sight.game, sight.lang)).to(sight.viewer)
+
+
+class Offers:
+    """The legal actions of one state in one language. A combatant's are worked out once for all seats."""
+
+    __slots__ = ("_actors", "_by_actor", "_by_viewer", "_company", "_rules", "_state", "seats")
+
+    def __init__(
+        self, rules: Ruleset, state: State, company: Company, earlier: "Offers | None" = None
+    ) -> None:
+        game = state.game
+        self._rules = rules
+        self._state = state
+        self._company = company
+        self._actors = actors = awaited(rules, game)
+        self.seats: Container[str | None] = (
+            (game.combatants[actors[0]].owner,) if len(actors) == 1 else company.owners
+        )
+        """The players who may have any."""
+        self._by_viewer: dict[Viewer, tuple[Action, ...]] = {}
+        self._by_actor: dict[str, tuple[Action, ...]] = {}
+        if earlier is not None and len(earlier._actors) > 1 and _only_declared_since(earlier._state, state):
+            self._by_actor = earlier._by_actor
+
+    def to(self, viewer: Viewer) -> tuple[Action, ...]:
+        """The GM is offered everyone's, but is awaited only for their own."""
+        if viewer.role != "gm" and viewer.seat not in self.seats:
+            return ()
+        if (actions := self._by_viewer.get(viewer)) is None:
+            actions = self._by_viewer[viewer] = self._worked_out(viewer)
+        return actions
+
+    def _worked_out(self, viewer: Viewer) -> tuple[Action, ...]:
+        session = self._state.session
+        # After an undo the bots hold still, or the GM could never get back past their moves.
+        if viewer.role == "spectator" or session.closed or (session.future and viewer.seat == BOT):
+            return ()
+        if len(self._actors) == 1:
+            actor = self._state.game.combatants[self._actors[0]]
+            actions = self._for(actor)
+            return actions if _is_awaited(session, viewer, actor.owner) else _unawaited(actions)
+        if self._actors:
+            return self._for_several(viewer)
+        return _outside_turns(Sight(self._rules, self._state, viewer, self._company.lang))
+
+    def _for_several(self, viewer: Viewer) -> tuple[Action, ...]:
+        own: list[Combatant] = []
+        others: list[Combatant] = []
+        for actor in map(self._state.game.combatants.__getitem__, self._actors):
+            if commands(viewer, actor):
+                (own if _is_awaited(self._state.session, viewer, actor.owner) else others).append(actor)
+        actions = [self._confirm_all([actor.id for actor in own])] if len(own) > 1 else []
+        for actor in own[:OFFERED_MAX]:
+            actions += self._for(actor)
+        for actor in others[:OFFERED_MAX]:
+            actions += _unawaited(self._for(actor))
+        return tuple(actions)
+
+    def _confirm_all(self, members: list[str]) -> Action:
+        label = self._company.voice.say("action", "confirm_all", {"count": len(members)})
+        return _confirm(label, members, _turn_id(self._state))
+
+    def _for(self, actor: Combatant) -> tuple[Action, ...]:
+        if known := self._by_actor.get(actor.id):
+            return known
+        rules, game, company, turn = self._rules, self._state.game, self._company, _turn_id(self._state)
+        voice = (
+            voice_of(rules, game, controller(actor), company.lang) if company.has_hidden else company.voice
+        )
+        declared = fight_of(game).declared.get(actor.id)
+        intent, key = declared or default_intent(rules, game, actor), "go" if declared else "confirm"
+        worded, label = company.confirmations.get((actor.id, key), (None, ""))
+        if worded is not intent and worded != intent:
+            label = voice.say("action", key, {"what": intent.describe(voice)})
+            company.confirmations[actor.id, key] = intent, label
+        offers: tuple[Action, ...] = (_confirm(label, [actor.id], turn, actor.id),)
+        if declared is None:
+            menu, named = Menu(voice), {"who": actor.id, "turn": turn}
+            wait = menu.action(Wait, menu.text("note", 2000, optional=True), weight=0)
+            intents = (*rules.actions(game, actor, menu), wait)
+            offers += tuple(
+                [replace(a, command=a.command | named, who=actor.id, awaited=True) for a in intents]
+            )
+        self._by_actor[actor.id] = offers
+        return offers
+
+
+def _unawaited(actions: tuple[Action, ...]) -> tuple[Action, ...]:
+    return tuple([replace(action, awaited=False) for action in actions])
+
+
+def _only_declared_since(before: State, after: State) -> bool:
+    """Declarations are secret until all are in, so one bears on no other combatant's actions."""
+    fight = before.game.fight
+    if fight is None or fight.phase != "declare" or after.game.fight is None:
+        return False
+    same_game = after.game.with_fight(declared=fight.declared) == before.game
+    return same_game and before.session.epoch == after.session.epoch
+
+
+def _turn_id(state: State) -> str:
+    return state.session.public_id(fight_of(state.game).turn)
+
+
+def _confirm(label: str, members: list[str], turn: str, who: str | None = None) -> Action:
+    return Action(
+        label, {"type": _CONFIRM, "members": members, "turn": turn}, (), who, awaited=True, weight=0
+    )
+
+
+def _is_awaited(session: Session, viewer: Viewer, owner: str | None) -> bool:
+    if owner == viewer.seat or owner is None:
+        return True
+    seat = session.seat(owner)
+    return bool(session.future) if owner == BOT else seat is None or seat.removed
+
+
+def _outside_turns(sight: Sight) -> tuple[Action, ...]:
+    viewer, game, menu = sight.viewer, sight.game, Menu(sight.voice)
+    if game.prompts:
+        mine = [p for p in game.prompts if viewer.role == "gm" or answerer(game, p) == viewer.seat]
+        return tuple([_answer(sight, menu, prompt) for prompt in mine])
+    if game.fight is None:
+        ready = viewer.role == "gm" and len(sides_left(sight.rules, game)) > 1
+        return (menu.action(StartFight),) if ready else ()
+    if game.fight.paused:
+        resume = menu.action(PauseFight, fixed={"paused": False}, label=menu.label("unpause"))
+        return (replace(resume, awaited=True),) if viewer.role == "gm" else ()
+    if game.fight.phase == "between" and any(commands(viewer, c) for c in game.combatants.values()):
+        return (replace(menu.action(NextRound, fixed={"turn": _turn_id(sight.state)}), awaited=True),)
+    return ()
+
+
+def _answer(sight: Sight, menu: Menu, prompt: Prompt) -> Action:
+    question = prompt.question
+    if question.kind == "faces":
+        field = menu.field("faces", "faces", min=1, max=question.sides, count=question.count, optional=True)
+    elif question.kind == "text":
+        field = menu.text("text", 2000, optional=True)
+    else:
+        options = tuple([Option(choice.value, _choice_label(sight, choice)) for choice in question.choices])
+        field = menu.field("choice", "choice", options=options, default=question.default)
+    fixed = {"prompt": sight.state.session.public_id(prompt.id)}
+    action = menu.action(Answer, field, fixed=fixed, label=sight.question(prompt))
+    is_awaited = _is_awaited(sight.state.session, sight.viewer, answerer(sight.game, prompt))
+    return replace(action, who=question.who, awaited=is_awaited)
+
+
+def _choice_label(sight: Sight, choice: Choice) -> str:
+    voice = sight.voice
+    label = voice.name(choice.value) if choice.value in sight.game.combatants else voice.label(choice.value)
+    return (
+        label
+        if choice.chance is None
+        else voice.say("action", "chance", {"what": label, "chance": choice.chance})
+    )

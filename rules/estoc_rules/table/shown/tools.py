@@ -1,0 +1,166 @@
+"""The commands that wait for no turn, as forms. Unlike a legal action, one may be refused as filled in."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from msgspec import inspect
+from msgspec.structs import replace
+
+from estoc_protocol.actions import Action, Option
+from estoc_protocol.views import Lang, Role
+from estoc_rules.table.combatants import conditions, entries, overrides, roster
+from estoc_rules.table.combatants.effects import ROLL
+from estoc_rules.table.combatants.sheets import field_kinds
+from estoc_rules.table.core.menu import Menu
+from estoc_rules.table.core.play import ASK, BEST
+from estoc_rules.table.core.prompts import GiveOrder
+from estoc_rules.table.core.records import COMBATANTS_MAX, UNDO_MAX
+from estoc_rules.table.core.state import BOT, State
+from estoc_rules.table.core.wording import Voice
+from estoc_rules.table.fight import fights
+from estoc_rules.table.fight.intents import StopRepeating
+from estoc_rules.table.ruleset import Ruleset
+from estoc_rules.table.session import asides, lifecycle, seats, undo
+
+_VISIBILITIES = ("open", "veiled", "hidden")
+_NUMBER_MAX = 1_000_000
+
+
+def tools(rules: Ruleset, state: State, role: Role, lang: Lang) -> tuple[Action, ...]:
+    """The same object comes back for as long as the tools are the same."""
+    session = state.session
+    if role == "spectator":
+        return ()
+    if session.closed:
+        return _closed_tools(rules, lang) if role == "gm" else ()
+    return _tools(rules, lang, role == "gm", state.game.fight is not None)
+
+
+def same_tools(before: State, after: State) -> bool:
+    in_step = (before.game.fight is None) == (after.game.fight is None)
+    return in_step and before.session.closed == after.session.closed
+
+
+def _menu(rules: Ruleset, lang: Lang) -> Menu:
+    return Menu(Voice(rules.words[lang], lambda _: None))
+
+
+@cache
+def _closed_tools(rules: Ruleset, lang: Lang) -> tuple[Action, ...]:
+    return (_menu(rules, lang).action(lifecycle.Disclose, group="group_session"),)
+
+
+@cache
+def _tools(rules: Ruleset, lang: Lang, is_gm: bool, in_fight: bool) -> tuple[Action, ...]:
+    menu = _menu(rules, lang)
+    groups = {
+        "group_rules": rules.tools(menu, is_gm, in_fight),
+        "group_table": _for_all(rules, menu, in_fight),
+    }
+    if is_gm:
+        groups |= {
+            "group_fight": _fight(menu, in_fight),
+            "group_roster": _roster(rules, menu),
+            "group_override": _overrides(rules, menu, in_fight),
+            "group_effects": _effects(rules, menu),
+            "group_session": _session(menu),
+        }
+    return tuple(replace(a, group=a.group or menu.label(key)) for key, group in groups.items() for a in group)
+
+
+def _for_all(rules: Ruleset, menu: Menu, in_fight: bool) -> Iterator[Action]:
+    who = menu.combatant("who")
+    yield menu.action(
+        asides.Roll,
+        menu.text("expression", 500),
+        menu.text("label", optional=True),
+        menu.choice("secrecy", ("public", "gm", "blind"), default="public", optional=True),
+        menu.field("faces", "faces", min=1, optional=True),
+    )
+    yield menu.action(asides.Note, menu.text("text", 2000), menu.flag("secret"))
+    yield menu.action(roster.Rename, who, menu.text("name"))
+    for order in rules.orders:
+        label = menu.voice.say("action", "standing_order", {"what": order.question})
+        answer = menu.choice("answer", (ASK, BEST, *order.answers), default=BEST)
+        yield menu.action(GiveOrder, who, answer, fixed={"question": order.question}, label=label)
+    if in_fight:
+        yield menu.action(fights.Delay, who, menu.combatant("after", optional=True))
+        yield menu.action(StopRepeating, who)
+
+
+def _fight(menu: Menu, in_fight: bool) -> Iterator[Action]:
+    steps = menu.integer("steps", 1, UNDO_MAX, 1, optional=True)
+    yield menu.action(undo.Undo, steps)
+    yield menu.action(undo.Redo, steps)
+    if in_fight:
+        yield menu.action(fights.PauseFight)
+        yield menu.action(fights.EndFight)
+    else:
+        yield menu.action(conditions.PassTime, menu.integer("rounds", 1, _NUMBER_MAX, 6))
+
+
+def _roster(rules: Ruleset, menu: Menu) -> Iterator[Action]:
+    who = menu.combatant("who")
+    owner = menu.field("owner", "seat", options=menu.options([BOT]), optional=True)
+    if rules.stock:
+        yield menu.action(
+            entries.AddStock,
+            menu.choice("stock", rules.stock),
+            menu.integer("count", 1, COMBATANTS_MAX, 1),
+            menu.text("name", optional=True),
+            menu.choice("side", (entries.FOES, entries.HEROES), optional=True),
+            owner,
+            menu.choice("visibility", _VISIBILITIES, optional=True),
+        )
+    yield menu.action(roster.Remove, who)
+    yield menu.action(roster.HandOver, who, owner)
+    yield menu.action(roster.SetVisibility, who, menu.choice("visibility", _VISIBILITIES))
+    yield menu.action(roster.ChangeSide, who, menu.choice("side", (entries.HEROES, entries.FOES)))
+
+
+def _overrides(rules: Ruleset, menu: Menu, in_fight: bool) -> Iterator[Action]:
+    who, reason = menu.combatant("who"), menu.text("reason", 2000, optional=True)
+    value = menu.integer("value", -_NUMBER_MAX, _NUMBER_MAX)
+    gauge = menu.choice("gauge", rules.gauge_names, default=rules.gauge_names[0])
+    change = menu.integer("change", -_NUMBER_MAX, _NUMBER_MAX)
+    yield menu.action(overrides.SetGauge, who, gauge, change, reason, label=menu.label("change_gauge"))
+    yield menu.action(overrides.SetGauge, who, gauge, value, reason)
+    yield menu.action(overrides.SetStat, who, menu.choice("stat", _numbers_of(rules)), value, reason)
+    yield menu.action(overrides.ModifyRoll, who, menu.integer("add", -1000, 1000), reason)
+    how = menu.choice("how", ("dead", "unconscious", "fled", "surrendered"))
+    yield menu.action(overrides.SetOut, who, how, reason)
+    yield menu.action(overrides.SetOut, who, reason, label=menu.label("bring_back"))
+    if in_fight:
+        yield menu.action(overrides.GiveTurn, who, reason)
+        yield menu.action(overrides.Redeclare, who, reason)
+
+
+def _numbers_of(rules: Ruleset) -> list[str]:
+    return [name for name, kind in field_kinds(rules.sheet_type).items() if isinstance(kind, inspect.IntType)]
+
+
+def _effects(rules: Ruleset, menu: Menu) -> Iterator[Action]:
+    endings = ("removed", "fight_end", "turn_start", "turn_end")
+    ends = tuple(Option(ending, menu.label(f"ends_{ending}")) for ending in endings)
+    yield menu.action(
+        conditions.AddEffect,
+        menu.combatants("members", low=0),
+        menu.text("name"),
+        menu.field("modifiers", "modifiers", options=menu.options((ROLL, *rules.stats)), optional=True),
+        menu.field("states", "choices", options=menu.options(rules.states), min=0, optional=True),
+        menu.text("damage", optional=True),
+        menu.integer("rounds", 1, _NUMBER_MAX, optional=True),
+        menu.flag("lasting"),
+        menu.field("ends", "choice", options=ends, optional=True),
+        menu.combatant("anchor", optional=True),
+    )
+    yield menu.action(conditions.EndEffect, menu.field("effect", "effect"))
+
+
+def _session(menu: Menu) -> Iterator[Action]:
+    seat = menu.field("seat", "seat")
+    yield menu.action(seats.AllowDice, seat, menu.flag("allowed", default=True))
+    yield menu.action(seats.RemoveSeat, seat)
+    yield menu.action(lifecycle.SetOptions, menu.field("options", "json"))
+    yield menu.action(lifecycle.Disclose)
+    yield menu.action(lifecycle.Close, menu.flag("disclose", default=True))

@@ -1,0 +1,206 @@
+"""A state as one seat may see it."""
+
+from functools import partial
+
+from msgspec.structs import asdict
+
+from estoc_protocol.views import (
+    CombatantView,
+    DeclarationView,
+    EffectView,
+    GaugeView,
+    Lang,
+    Place,
+    PromptView,
+    SeatView,
+    SheetView,
+    StateView,
+    TableView,
+    TurnView,
+    View,
+)
+from estoc_rules.table.combatants.gauges import Gauge
+from estoc_rules.table.core.prompts import answerer
+from estoc_rules.table.core.secrets import Viewer, known_zones, may_see, sees, sees_sheet
+from estoc_rules.table.core.state import Combatant, Effect, Game, Prompt, State
+from estoc_rules.table.core.wording import Voice
+from estoc_rules.table.fight.deadlines import next_deadline
+from estoc_rules.table.fight.intents import awaited, hears
+from estoc_rules.table.ruleset import Ruleset
+
+_HEALTH = ("at_deaths_door", "badly_hurt", "hurt", "scratched")
+
+
+def _health(value: int, gauge: Gauge) -> str:
+    if value >= gauge.max:
+        return "unhurt"
+    return _HEALTH[max(0, value * 4 - 1) // max(1, gauge.max)]
+
+
+def _name_of(game: Game, viewer: Viewer, who: str) -> str | None:
+    combatant = game.combatants.get(who)
+    return combatant.name if combatant is not None and sees(viewer, combatant) else None
+
+
+def voice_of(rules: Ruleset, game: Game, viewer: Viewer, lang: Lang) -> Voice:
+    return Voice(rules.words[lang], partial(_name_of, game, viewer))
+
+
+class Sight:
+    """One state, one viewer, one language."""
+
+    def __init__(self, rules: Ruleset, state: State, viewer: Viewer, lang: Lang) -> None:
+        self.rules = rules
+        self.state = state
+        self.game = state.game
+        self.viewer = viewer
+        self.lang: Lang = lang
+        self._label = rules.words[lang].label
+
+    @property
+    def voice(self) -> Voice:
+        return voice_of(self.rules, self.game, self.viewer, self.lang)
+
+    def view(self) -> View:
+        return View(
+            self.table(),
+            self.turn(),
+            self.order(),
+            self.combatants(),
+            self.sheets(),
+            self.zones(),
+            self.declarations(),
+        )
+
+    def knows(self, who: str) -> bool:
+        combatant = self.game.combatants.get(who)
+        return combatant is not None and sees(self.viewer, combatant)
+
+    def table(self) -> TableView:
+        session = self.state.session
+        return TableView(
+            self.rules.name,
+            session.title,
+            self.game.options,
+            tuple(SeatView(s.id, s.name, s.role, s.physical_dice) for s in session.seats if not s.removed),
+            session.sealed[-1] if session.sealed else "",
+            session.disclosed_through,
+            session.closed,
+            session.external_id,
+            session.metadata,
+        )
+
+    def turn(self) -> TurnView:
+        game, fight = self.game, self.game.fight
+        waiting = awaited(self.rules, game)
+        prompts: tuple[PromptView, ...] = ()
+        if game.prompts:
+            known = [p for p in game.prompts if self._knows_of(p)]
+            waiting = tuple(dict.fromkeys(p.question.who for p in known))
+            prompts = tuple([PromptView(p.question.who, self.question(p)) for p in known])
+        shown = tuple(filter(self.knows, waiting))
+        deadline = next_deadline(self.rules, self.state) if shown and self.state.session.waits else None
+        return TurnView(
+            fight.phase if fight else "idle",
+            fight.round if fight else 0,
+            fight.active if fight and fight.active and self.knows(fight.active) else None,
+            shown,
+            prompts,
+            fight is not None and fight.paused,
+            deadline[1] if deadline else None,
+            game.winner,
+        )
+
+    def _knows_of(self, prompt: Prompt) -> bool:
+        return self.knows(prompt.question.who) and may_see(self.viewer, () if prompt.blind else None)
+
+    def question(self, prompt: Prompt) -> str:
+        """A prompt's figures may be secret, so only its answerer reads more than that it is open."""
+        question, seat = prompt.question, answerer(self.game, prompt)
+        if not may_see(self.viewer, (seat,) if seat else ()):
+            return self.voice.say("prompt", "waiting", {"who": question.who})
+        return self.voice.say("prompt", question.name, asdict(question) | question.values)
+
+    def order(self) -> tuple[Place, ...]:
+        game, fight = self.game, self.game.fight
+        if fight is None:
+            return ()
+        order = fight.order
+        if (fight.delayed or fight.waited) and fight.phase == "act":
+            to_come = ((fight.active,) if fight.active else ()) + fight.pending
+            order = (*(who for who in order if who not in to_come), *to_come)
+        sign, ranks = -1 if self.rules.lowest_first else 1, fight.ranks
+        return tuple(
+            Place(who, sign * ranks[who][0] if who in ranks and sees_sheet(self.viewer, c) else None)
+            for who in (*order, *(who for who in game.roster if who not in fight.ranks))
+            if sees(self.viewer, c := game.combatants[who])
+        )
+
+    def combatants(self) -> tuple[CombatantView, ...]:
+        return tuple([self.combatant(c) for c in self.game.everyone() if sees(self.viewer, c)])
+
+    def combatant(self, combatant: Combatant) -> CombatantView:
+        label = self._label
+        states: list[str] = []
+        for effect in combatant.effects:
+            states += effect.states
+        states += self.rules.shown_states(combatant)
+        return CombatantView(
+            combatant.id,
+            combatant.name,
+            combatant.side,
+            self._gauges(combatant),
+            combatant.owner,
+            combatant.visibility,
+            StateView(combatant.out, label(combatant.out)) if combatant.out else None,
+            tuple([StateView(state, label(state)) for state in dict.fromkeys(states)]),
+            tuple(map(self._effect, combatant.effects)),
+            combatant.position,
+            combatant.external_id,
+        )
+
+    def _gauges(self, combatant: Combatant) -> tuple[GaugeView, ...]:
+        label, values, gauges = self._label, combatant.gauges, self.rules.gauges(combatant)
+        if not sees_sheet(self.viewer, combatant):
+            life = gauges[0]
+            return (GaugeView(life.name, label(life.name), word=label(_health(values[life.name], life))),)
+        return tuple(
+            [
+                GaugeView(g.name, label(g.name), values.get(g.name, 0), g.max, None, g.rises, g.columns)
+                for g in gauges
+            ]
+        )
+
+    def _effect(self, effect: Effect) -> EffectView:
+        label = self._label
+        left = (
+            effect.due - self.game.clock + 1 if effect.due is not None and effect.ends == "rounds" else None
+        )
+        summary = [f"{label(m.stat)} ×{m.percent / 100:g}" for m in effect.modifiers if m.percent != 100]
+        summary += [f"{label(m.stat)} {m.add:+}" for m in effect.modifiers if m.add]
+        summary += map(label, effect.states)
+        if effect.damage:
+            summary.append(self.voice.say("until", "damage", {"damage": effect.damage}))
+        is_unknown = effect.ends in ("turn_start", "turn_end") and not self.knows(effect.anchor or "")
+        ends = "unknown" if is_unknown else effect.ends
+        until = self.voice.say("until", ends, {"anchor": effect.anchor, "rounds": left or 0})
+        return EffectView(effect.id, label(effect.name), until, left, ", ".join(summary))
+
+    def zones(self) -> tuple[EffectView, ...]:
+        return tuple([self._effect(zone) for zone in known_zones(self.game, self.viewer)])
+
+    def sheets(self) -> tuple[SheetView, ...]:
+        return tuple([self.sheet(c) for c in self.game.everyone() if sees_sheet(self.viewer, c)])
+
+    def sheet(self, combatant: Combatant) -> SheetView:
+        stats = tuple(self.rules.summary(combatant, self.voice))
+        return SheetView(combatant.id, combatant.sheet, stats, combatant.orders, combatant.metadata)
+
+    def declarations(self) -> tuple[DeclarationView, ...]:
+        game = self.game
+        declared = game.fight.declared if game.fight else {}
+        return tuple(
+            DeclarationView(who, declared[who].describe(self.voice), declared[who].repeat)
+            for who in game.roster
+            if who in declared and hears(self.rules, game, self.viewer, who)
+        )
