@@ -37,7 +37,7 @@ def seeded_face(seed: bytes, entropy: str, n: int, sides: int) -> int:
 
 @lru_cache(maxsize=4096)
 def _keyed(key: bytes) -> tuple["HASH", "HASH"]:
-    """HMAC-SHA-256's two hashes (RFC 2104), past the key's blocks, which `hmac.digest` redoes for each die."""
+    """The two hashes of HMAC (RFC 2104) past the key, which `hmac.digest` would redo for each die."""
     block = (sha256(key).digest() if len(key) > _BLOCK_BYTES else key).ljust(_BLOCK_BYTES, b"\0")
     return sha256(block.translate(_INNER_PAD)), sha256(block.translate(_OUTER_PAD))
 
