@@ -208,14 +208,14 @@ class _Trial:
 
     def _check_feeds(self, change: Change) -> None:
         table, at = self.table, f"at seq {change.commit.seq}"
-        tellings = {lang: feed.advance(change) for lang, feed in self.feeds.items()}
+        bulletins = {lang: feed.advance(change) for lang, feed in self.feeds.items()}
         for seat, lang in _SEATS.items():
-            viewer, telling = viewer_of(change.after.session, seat), tellings[lang]
-            news, view = telling.bulletin.news(telling.stand_in(viewer)), table.view(seat, lang)
+            viewer, bulletin = viewer_of(change.after.session, seat), bulletins[lang]
+            news, view = bulletin.news(bulletin.stand_in(viewer)), table.view(seat, lang)
             self.views[seat] = patched(self.views[seat], news.view) if news.view else self.views[seat]
             _require(self.views[seat] == view, f"{at}, the patched view of {seat} is not its view")
             actions = table.actions(seat, lang)
-            if (offered := telling.actions(telling.stand_in(viewer))) is not None:
+            if (offered := bulletin.actions(bulletin.stand_in(viewer))) is not None:
                 self.actions[seat] = offered
             _require(self.actions[seat] == actions, f"{at}, a declaration changed another's actions")
             told = canonical((news, view, actions)).decode()

@@ -83,8 +83,8 @@ def _answer(
         caller.refuse(reword(outcome) if reword else outcome, request_id)
         return
     try:
-        telling = Feed(outcome.rules, outcome.before, caller.lang).advance(outcome)
-        caller.write(Updates(live.key.id, telling).to(viewer, request_id))
+        bulletin = Feed(outcome.rules, outcome.before, caller.lang).advance(outcome)
+        caller.write(Updates(live.key.id, bulletin).to(viewer, request_id))
     except Exception as bug:
         as_refusal(bug, session=live.key.id, seq=outcome.commit.seq)
         caller.send(Update(live.key.id, outcome.commit.seq, outcome.commit.hash, id=request_id))

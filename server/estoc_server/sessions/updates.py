@@ -5,32 +5,30 @@ from typing import TypeVar
 
 from estoc_protocol.wire import Update
 from estoc_rules.table.core.secrets import SPECTATOR, Viewer
-from estoc_rules.table.shown.feed import Telling
+from estoc_rules.table.shown.feed import Bulletin
 from estoc_server.frames import encode, frame
 
 F = TypeVar("F")
 
 
 class Updates:
-    __slots__ = ("_openings", "_session", "_telling")
-
-    def __init__(self, session: str, telling: Telling) -> None:
+    def __init__(self, session: str, bulletin: Bulletin) -> None:
         self._session = session
-        self._telling = telling
+        self._bulletin = bulletin
         self._openings: dict[int, bytes] = {}
         """For each `News`, an update's JSON up to where it may differ between those who have that news."""
 
     def to(self, viewer: Viewer, request_id: str | None = None) -> bytes:
-        telling = self._telling
-        news = telling.bulletin.news(viewer)
+        bulletin = self._bulletin
+        news = bulletin.news(viewer)
         if (opening := self._openings.get(id(news))) is None:
-            commit = telling.change.commit
+            commit = bulletin.change.commit
             update = Update(self._session, commit.seq, commit.hash, news.events, news.narration, news.view)
             opening = self._openings[id(news)] = encode(update)[:-1]
         own = b""
-        if viewer is not SPECTATOR and (actions := telling.actions(viewer)) is not None:
+        if viewer is not SPECTATOR and (actions := bulletin.actions(viewer)) is not None:
             own = b',"actions":' + encode(actions)
-        if telling.retools and (tools := telling.tools(viewer)) is not None:
+        if bulletin.retools and (tools := bulletin.tools(viewer)) is not None:
             own += b',"tools":' + encode(tools)
         if request_id is not None:
             own += b',"id":' + encode(request_id)
@@ -44,8 +42,6 @@ class Updates:
             if follower is sender:
                 frames.append(self.to(viewer, request_id))
                 continue
-            stand_in = self._telling.stand_in(viewer)
-            if stand_in not in shared:
-                shared[stand_in] = self.to(stand_in)
-            frames.append(shared[stand_in])
+            stand_in = self._bulletin.stand_in(viewer)
+            frames.append(shared.get(stand_in) or shared.setdefault(stand_in, self.to(stand_in)))
         return frames

@@ -10,8 +10,6 @@ from estoc_rules.table.ruleset import Ruleset
 class Company:
     """In a set of seats, "" stands for the GM."""
 
-    __slots__ = ("confirmations", "has_hidden", "keepers", "lang", "owners", "voice")
-
     def __init__(self, rules: Ruleset, game: Game, lang: Lang) -> None:
         everyone = game.combatants.values()
         self.lang: Lang = lang

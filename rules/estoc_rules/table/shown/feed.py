@@ -43,7 +43,7 @@ class Change(Struct, frozen=True, gc=False):
 
     def news(self, viewer: Viewer, lang: Lang) -> News:
         """For one reader of one commit. Those who follow a session share a `Feed`."""
-        return Bulletin(self, Company(self.rules, self.before.game, lang)).news(viewer)
+        return Feed(self.rules, self.before, lang).advance(self).news(viewer)
 
     def voice(self, lang: Lang) -> Voice:
         # An event reaches only those who may know everyone that it names, so no name is held back here.
@@ -52,27 +52,25 @@ class Change(Struct, frozen=True, gc=False):
         return Voice(self.rules.words[lang], {c.id: c.name for c in everyone}.get)
 
 
+class Feed:
+    """Follows a session from commit to commit in one language, for any number of seats."""
+
+    def __init__(self, rules: Ruleset, state: State, lang: Lang) -> None:
+        self.lang: Lang = lang
+        self.offers = Offers(rules, state, Company(rules, state.game, lang))
+
+    def advance(self, change: Change) -> "Bulletin":
+        bulletin = Bulletin(change, self.offers)
+        self.offers = bulletin.offers
+        return bulletin
+
+
 class Bulletin:
-    """A commit's news in one language. `company` is that of the state before it."""
+    """All that a commit brings to those who follow a `Feed`. In its sets of seats, "" stands for the GM."""
 
-    __slots__ = (
-        "_change",
-        "_difference",
-        "_lines",
-        "_news",
-        "_patches",
-        "_shown_more",
-        "company",
-        "told_more",
-    )
-
-    def __init__(self, change: Change, company: Company) -> None:
+    def __init__(self, change: Change, earlier: Offers) -> None:
         before, after, events = change.before.game, change.after.game, change.commit.events
-        self._change = change
-        self._difference = difference = Difference(change.before, change.after)
-        self._patches: dict[Viewer, ViewPatch | None] = {}
-        self._news: dict[Viewer, News] = {}
-        # The seats that may be shown more than a spectator, and told more. "" stands for the GM.
+        difference, company = Difference(change.before, change.after), earlier.company
         shown_more, voice = company.insiders(before), company.voice
         if difference.recast or Added in map(type, events):
             company, voice = Company(change.rules, after, company.lang), change.voice(company.lang)
@@ -84,25 +82,50 @@ class Bulletin:
             lines.append(event.narrate(voice))
             if event.audience is not None:
                 told_more = told_more.union(("",), event.audience)
-        self._shown_more, self.told_more, self._lines = shown_more, told_more, tuple(lines)
-        self.company = company
-        """That of the state after it."""
+        self.change = change
+        self.offers = Offers(change.rules, change.after, company, earlier)
+        self.retools = not same_tools(change.before, change.after)
+        self._singled_out = {*told_more, *earlier.seats, *self.offers.seats}
+        self._earlier = earlier
+        self._difference = difference
+        self._lines = tuple(lines)
+        # The seats that may be shown more than a spectator, and told more.
+        self._shown_more, self._told_more = shown_more, told_more
+        self._patches: dict[Viewer, ViewPatch | None] = {}
+        self._news: dict[Viewer, News] = {}
+
+    def stand_in(self, viewer: Viewer) -> Viewer:
+        """A viewer who is sent the same update. For most seats, most of the time, it is a spectator."""
+        if viewer.role == "player":
+            return viewer if viewer.seat in self._singled_out or self.retools else SPECTATOR
+        return viewer if viewer.role == "gm" else SPECTATOR
 
     def news(self, viewer: Viewer) -> News:
         """The same object for all the viewers who are told the same, so it need be encoded only once."""
-        viewer = _as_good_as(viewer, self.told_more) if self.told_more else SPECTATOR
+        viewer = _as_good_as(viewer, self._told_more) if self._told_more else SPECTATOR
         if (news := self._news.get(viewer)) is None:
-            events, lines = self._change.commit.events, self._lines
-            if self.told_more and viewer is not GM:
+            events, lines = self.change.commit.events, self._lines
+            if self._told_more and viewer is not GM:
                 seen = [event.audience is None or may_see(viewer, event.audience) for event in events]
                 events, lines = tuple(compress(events, seen)), tuple(compress(lines, seen))
             news = self._news[viewer] = News(events, lines, self._patch(viewer))
         return news
 
+    def actions(self, viewer: Viewer) -> tuple[Action, ...] | None:
+        """None if they have not changed."""
+        actions = self.offers.to(viewer)
+        return None if actions == self._earlier.to(viewer) else actions
+
+    def tools(self, viewer: Viewer) -> tuple[Action, ...] | None:
+        """None if they have not changed."""
+        change, lang = self.change, self.offers.company.lang
+        now = tools(change.rules, change.after, viewer.role, lang)
+        return None if now is tools(change.rules, change.before, viewer.role, lang) else now
+
     def _patch(self, viewer: Viewer) -> ViewPatch | None:
         viewer = _as_good_as(viewer, self._shown_more) if self._shown_more else SPECTATOR
         if viewer not in self._patches:
-            sight = Sight(self._change.rules, self._change.after, viewer, self.company.lang)
+            sight = Sight(self.change.rules, self.change.after, viewer, self.offers.company.lang)
             self._patches[viewer] = self._difference.patch(sight)
         return self._patches[viewer]
 
@@ -111,52 +134,3 @@ def _as_good_as(viewer: Viewer, insiders: frozenset[str]) -> Viewer:
     if viewer.role == "gm":
         return GM
     return viewer if viewer.role == "player" and viewer.seat in insiders else SPECTATOR
-
-
-class Feed:
-    """Follows a session from commit to commit in one language, for any number of seats."""
-
-    def __init__(self, rules: Ruleset, state: State, lang: Lang) -> None:
-        self.lang: Lang = lang
-        self._company = Company(rules, state.game, lang)
-        self.offers = Offers(rules, state, self._company)
-
-    def advance(self, change: Change) -> "Telling":
-        bulletin, earlier = Bulletin(change, self._company), self.offers
-        self._company = bulletin.company
-        self.offers = Offers(change.rules, change.after, bulletin.company, earlier)
-        return Telling(change, bulletin, earlier, self.offers, not same_tools(change.before, change.after))
-
-
-class Telling(Struct, frozen=True, gc=False):
-    """All that a commit brings to those who follow a `Feed`."""
-
-    change: Change
-    bulletin: Bulletin
-    earlier: Offers
-    offers: Offers
-    retools: bool
-
-    def stand_in(self, viewer: Viewer) -> Viewer:
-        """A viewer who is sent the same update. For most seats, most of the time, it is a spectator."""
-        seat = viewer.seat
-        if (
-            viewer.role == "gm"
-            or seat in self.offers.seats
-            or seat in self.earlier.seats
-            or seat in self.bulletin.told_more
-            or self.retools
-        ) and viewer.role != "spectator":
-            return viewer
-        return SPECTATOR
-
-    def actions(self, viewer: Viewer) -> tuple[Action, ...] | None:
-        """None if they have not changed."""
-        actions = self.offers.to(viewer)
-        return None if actions == self.earlier.to(viewer) else actions
-
-    def tools(self, viewer: Viewer) -> tuple[Action, ...] | None:
-        """None if they have not changed."""
-        change, lang = self.change, self.bulletin.company.lang
-        now = tools(change.rules, change.after, viewer.role, lang)
-        return None if now is tools(change.rules, change.before, viewer.role, lang) else now

@@ -1,6 +1,6 @@
 """A seat's legal actions: what the fight is waiting for, and how this seat may give it."""
 
-from collections.abc import Container
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
@@ -31,17 +31,15 @@ def legal_actions(sight: Sight) -> tuple[Action, ...]:
 class Offers:
     """The legal actions of one state in one language. A combatant's are worked out once for all seats."""
 
-    __slots__ = ("_actors", "_by_actor", "_by_viewer", "_company", "_rules", "_state", "seats")
-
     def __init__(
         self, rules: Ruleset, state: State, company: Company, earlier: "Offers | None" = None
     ) -> None:
         game = state.game
         self._rules = rules
         self._state = state
-        self._company = company
+        self.company = company
         self._actors = actors = awaited(rules, game)
-        self.seats: Container[str | None] = (
+        self.seats: Collection[str | None] = (
             (game.combatants[actors[0]].owner,) if len(actors) == 1 else company.owners
         )
         """The players who may have any."""
@@ -69,7 +67,7 @@ class Offers:
             return actions if _is_awaited(session, viewer, actor.owner) else _unawaited(actions)
         if self._actors:
             return self._for_several(viewer)
-        return _outside_turns(Sight(self._rules, self._state, viewer, self._company.lang))
+        return _outside_turns(Sight(self._rules, self._state, viewer, self.company.lang))
 
     def _for_several(self, viewer: Viewer) -> tuple[Action, ...]:
         own: list[Combatant] = []
@@ -85,13 +83,13 @@ class Offers:
         return tuple(actions)
 
     def _confirm_all(self, members: list[str]) -> Action:
-        label = self._company.voice.say("action", "confirm_all", {"count": len(members)})
+        label = self.company.voice.say("action", "confirm_all", {"count": len(members)})
         return _confirm(label, members, _turn_id(self._state))
 
     def _for(self, actor: Combatant) -> tuple[Action, ...]:
         if known := self._by_actor.get(actor.id):
             return known
-        rules, game, company, turn = self._rules, self._state.game, self._company, _turn_id(self._state)
+        rules, game, company, turn = self._rules, self._state.game, self.company, _turn_id(self._state)
         voice = (
             voice_of(rules, game, controller(actor), company.lang) if company.has_hidden else company.voice
         )

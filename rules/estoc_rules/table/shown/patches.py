@@ -16,8 +16,6 @@ _Part = Callable[[Sight], object]
 class Difference:
     """Where two states may look different, whoever is looking."""
 
-    __slots__ = ("_before", "_touched", "doubtful", "recast")
-
     def __init__(self, before: State, after: State) -> None:
         game, was, session, earlier = after.game, before.game, after.session, before.session
         self._before = before
