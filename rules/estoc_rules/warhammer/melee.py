@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar
 from msgspec import Meta
 
 from estoc_protocol.errors import Refusal
+from estoc_protocol.views import Point
 from estoc_rules.table.combatants.roster import Placed
 from estoc_rules.table.core.geometry import distance, toward
 from estoc_rules.table.core.play import Play
@@ -18,7 +19,7 @@ from estoc_rules.warhammer.blows import Attack, Blow
 from estoc_rules.warhammer.checks import Adjustment
 from estoc_rules.warhammer.engagement import engage
 from estoc_rules.warhammer.gear import ARMS, LEGS
-from estoc_rules.warhammer.magic.zones import Resettle
+from estoc_rules.warhammer.magic.zones import cross, way_through
 from estoc_rules.warhammer.marks import stance_of
 from estoc_rules.warhammer.profile import is_, movement, stat, useless, wielded
 from estoc_rules.warhammer.reach import ARMS_LENGTH, METRE, PACES, Metres, are_parted, centimetres
@@ -70,6 +71,19 @@ def within_reach(game: Game, actor: Combatant, charge: bool) -> list[Combatant]:
     return [foe for foe in foes(game, actor) if why_out_of_reach(actor, foe, charge) is None]
 
 
+def _close_in(play: Play, actor: Combatant, target: Combatant, end: Point | None) -> bool:
+    """Go up to the target through the zones on the way. Returns whether a blow can follow."""
+    if (crossed := way_through(play, actor, target, end)) is None:
+        return False
+    if end:
+        play.emit(Placed(actor.id, end))
+    cross(play, actor.id, crossed)
+    if are_parted(play[actor.id], target):
+        play.emit(Happened("no_target", actor.id))
+        return False
+    return True
+
+
 class Assault(Act, frozen=True, kw_only=True):
     charges: ClassVar[bool] = False
 
@@ -99,9 +113,15 @@ class Assault(Act, frozen=True, kw_only=True):
             return
         if blow.charge:
             play.emit(Happened("charges", actor.id, target.id))
-        if actor.position and target.position and (distance(actor, target) or 0) > ARMS_LENGTH:
-            play.emit(Placed(actor.id, toward(target.position, actor.position, METRE)))
-            play.then(Resettle())
+        if actor.position and target.position:
+            far = (distance(actor, target) or 0) > ARMS_LENGTH
+            if far and not _close_in(play, actor, target, toward(target.position, actor.position, METRE)):
+                return
+        elif blow.charge and play.game.zones and not is_(target, "object"):
+            # Off the map, a charge ends in its target's zones. A wall is reached from either side.
+            reached = _close_in(play, actor, target, None)
+            if not reached:
+                return
         engage(play, actor.id, target.id)
         play.then(Attack(actor.id, target.id, blow))
 

@@ -20,11 +20,11 @@ from estoc_rules.table.fight.rolls import Happened
 from estoc_rules.warhammer.acts import Act, forced
 from estoc_rules.warhammer.blows import Attack, Blow
 from estoc_rules.warhammer.engagement import are_in_contact, disengage
-from estoc_rules.warhammer.magic.zones import Resettle, Site, put_in, put_out, sites
+from estoc_rules.warhammer.magic.zones import Site, cross, put_out, sites, way_through
 from estoc_rules.warhammer.marks import stance_of
 from estoc_rules.warhammer.melee import why_no_blow
 from estoc_rules.warhammer.profile import movement
-from estoc_rules.warhammer.reach import METRE, PACES, is_walled_in, off_the_line
+from estoc_rules.warhammer.reach import METRE, PACES, is_walled_in
 
 Pace = Literal["cautious", "standard", "run"]
 
@@ -102,33 +102,14 @@ class Walk(Step, frozen=True, tag="walk"):
             end = toward(
                 start, goal, PACES[self.pace if self.pace in paces else paces[0]] * movement(walker) * METRE
             )
-        crossed = [(site, edges) for site in sites(play.game) if (edges := _edges(site, walker, other, end))]
-        if not walker.has("flying") and any([site.area.zone.wall for site, _ in crossed]):
-            play.emit(Happened("stopped_by_wall", self.who))
+        if (crossed := way_through(play, walker, other, end)) is None:
             return
         if start and end:
             play.emit(Happened("moves_metres", self.who, values={"metres": between(start, end) // METRE}))
             play.emit(Placed(self.who, end))
         else:
             play.emit(Happened("moves", self.who))
-        for site, edges in crossed:
-            for _ in range(edges):
-                (put_out if site.mark_on(play[self.who]) else put_in)(play, site, self.who)
-        play.then(Resettle())
-
-
-def _edges(site: Site, walker: Combatant, other: Combatant | None, end: Point | None) -> int:
-    """How many times a move crosses the edge of a zone."""
-    inside, depth = site.mark_on(walker) is not None, site.depth(end)
-    if site.depth(walker.position) is None:
-        # Off the map, a zone that takes sides is too wide to walk out of.
-        wide = site.area.zone.affects in ("foes", "friends")
-        return int(not wide and inside != (other is not None and site.mark_on(other) is not None))
-    if depth is None or end is None or walker.position is None or site.area.centre is None:
-        return 0
-    if inside or depth >= 0:
-        return int(inside != (depth >= 0))
-    return 2 * (off_the_line(walker.position, end, site.area.centre) < site.area.size // 2)
+        cross(play, self.who, crossed)
 
 
 class Flee(Act, frozen=True, kw_only=True, tag="flee"):

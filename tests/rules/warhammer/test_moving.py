@@ -101,3 +101,44 @@ def test_a_token_moved_away_is_no_longer_engaged_next_round():
     arena = pulled_apart()
     arena.round()
     assert arena.states_of("a") == arena.states_of("b") == set()
+
+
+CHARGE = {"type": "charge", "target": "b"}
+BURN = (BODY, 1, 1, 1)
+
+
+def ring_between(college, spell, foe_at=8):
+    """It is 4 m wide, from 2 m to 6 m along the way from `a` to `b`."""
+    arena = duel(college, w={"at": (0, 20)}, others={"a": hero(at=(0, 0))}, at=(foe_at, 0))
+    arena.round(6, 6, 6, w=cast(spell, point={"x": 400, "y": 0}, amount=4))
+    return arena
+
+
+@pytest.mark.parametrize("assault", [CHARGE, melee("b")])
+def test_closing_in_through_a_circle_of_fire_burns_twice(assault):
+    arena = ring_between("flamboyant", "cercle_de_feu", foe_at=9)
+    arena.round(*BURN, *BURN, MISS, a=assault)
+    assert (arena.lost("a"), arena["a"].position.x) == (2 * (3 + 6 - 3), 800)
+
+
+@pytest.mark.parametrize("assault", [CHARGE, melee("b")])
+def test_a_wall_of_ice_stops_one_who_closes_in(assault):
+    arena = ring_between("glace", "enceinte_de_glace")
+    arena.round(a=assault)
+    assert (arena["a"].position.x, arena.states_of("a")) == (0, set())
+    assert "A wall stops A." in arena.narration()
+
+
+def test_a_charge_that_ends_inside_the_circle_strikes_no_one_outside():
+    arena = duel("flamboyant", w={"at": (0, 20)}, others={"a": hero(at=(0, 0))}, at=(9, 0))
+    arena.round(6, 6, 6, w=cast("cercle_de_feu", point={"x": 600, "y": 0}, amount=4))
+    # It stops on the very edge, whose 2d6 come at the end of the round.
+    arena.round(*BURN, BODY, 1, 1, a=CHARGE)
+    assert (arena.lost("a"), arena.scores("attack")) == (3 + 6 - 3, [])
+
+
+def test_off_the_map_a_charge_enters_the_zone_of_its_target():
+    arena = duel("amethyste", 2, others={"a": hero()})
+    arena.round(1, 1, 1, 1, w=cast("zone_d_amethyste", "b"))
+    arena.round(1, 1, MISS, a=CHARGE)
+    assert arena.lost("a") == 2 + 4 - 3

@@ -14,6 +14,7 @@ from estoc_rules.table.core.parts import Command, Step
 from estoc_rules.table.core.play import Play
 from estoc_rules.table.core.records import Id, Ids, Record
 from estoc_rules.table.core.state import Combatant, Effect, Game
+from estoc_rules.table.fight.rolls import Happened
 from estoc_rules.warhammer.engagement import part_the_separated
 from estoc_rules.warhammer.magic.charming import modifiers_of, take_hold
 from estoc_rules.warhammer.magic.checking import STAY_MAX
@@ -21,7 +22,7 @@ from estoc_rules.warhammer.magic.spells import OnTarget, Zone
 from estoc_rules.warhammer.magic.summoning import conjure, follow_masters
 from estoc_rules.warhammer.magic.working import Affect, Unfold, Working, unfold
 from estoc_rules.warhammer.marks import TOUR
-from estoc_rules.warhammer.reach import METRE, Within
+from estoc_rules.warhammer.reach import METRE, Within, off_the_line
 from estoc_rules.warhammer.sheet import Sheet
 from estoc_rules.warhammer.wounds import YES_OR_NO, wounds_in_proportion
 
@@ -180,6 +181,37 @@ class Resettle(Step, frozen=True, tag="resettle"):
             for combatant in play.game.everyone() if site.area.centre else ():
                 if (depth := site.depth(combatant.position)) is not None:
                     (put_in if depth >= 0 and site.concerns(combatant) else put_out)(play, site, combatant.id)
+
+
+def _edges(site: Site, walker: Combatant, other: Combatant | None, end: Point | None) -> int:
+    """How many times a move crosses the edge of a zone."""
+    inside, depth = site.mark_on(walker) is not None, site.depth(end)
+    if site.depth(walker.position) is None:
+        # Off the map, a zone that takes sides is too wide to walk out of.
+        wide = site.area.zone.affects in ("foes", "friends")
+        return int(not wide and inside != (other is not None and site.mark_on(other) is not None))
+    if depth is None or end is None or walker.position is None or site.area.centre is None:
+        return 0
+    if inside or depth >= 0:
+        return int(inside != (depth >= 0))
+    return 2 * (off_the_line(walker.position, end, site.area.centre) < site.area.size // 2)
+
+
+def way_through(
+    play: Play, walker: Combatant, other: Combatant | None, end: Point | None
+) -> list[Site] | None:
+    """The zone of each edge on the way to `end`, or off the map to `other`. None if a wall stops the move."""
+    crossed = [site for site in sites(play.game) for _ in range(_edges(site, walker, other, end))]
+    if not walker.has("flying") and any([site.area.zone.wall for site in crossed]):
+        play.emit(Happened("stopped_by_wall", walker.id))
+        return None
+    return crossed
+
+
+def cross(play: Play, who: str, crossed: list[Site]) -> None:
+    for site in crossed:
+        (put_out if site.mark_on(play[who]) else put_in)(play, site, who)
+    play.then(Resettle())
 
 
 def reshape(play: Play, site: Site, area: Area) -> Site:
