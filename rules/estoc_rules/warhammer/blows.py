@@ -94,7 +94,11 @@ def _land(play: Play, attacker: str, target: Combatant, blow: Blow) -> None:
         play.then(Land(attacker, target.id, blow))
         return
     auras = [charm for _, charm in charms(target) if charm.thorns]
-    backlash = [Wound(target.id, attacker, (aura.thorns,), magic=True) for aura in auras if aura.thorns]
+    backlash = [
+        Wound(target.id, attacker, (aura.thorns,), factors=aura.factors(), magic=True)
+        for aura in auras
+        if aura.thorns
+    ]
     numbing = any([aura.numbs for aura in auras])
     if numbing:
         play.then(*backlash, ResistNumbing(attacker, target.id, blow))
@@ -147,8 +151,10 @@ class Land(Step, frozen=True, tag="land"):
         conjuring = next((charm for _, charm in borne if charm.weapon is weapon), None)
         dice = weapon.damage or own_blow(stat(attacker, "F"))
         harms = (Harm(name, dice, weapon.bracket, weapon.element), *(c.edge for _, c in borne if c.edge))
-        holy = conjuring is not None and conjuring.college == "dore" and is_unholy(target)
-        factors = named(("inert", 200 * blow.doubled), ("dore", 200 * holy))
+        factors = named(("inert", 200 * blow.doubled))
+        if conjuring:
+            holy = conjuring.college == "dore" and is_unholy(target)
+            factors += named(("dore", 200 * holy)) + conjuring.factors()
         magic = strikes_with_magic(attacker, weapon)
         bonuses = _bonuses(attacker, weapon, blow)
         wound = Wound(

@@ -167,7 +167,8 @@ class Wound(Step, frozen=True, tag="wound"):
         if location is None and self.soak == "all":
             location = roll_location(play, self.who, self.target, for_armour=True)
         dice = play.dice(roller_against(play, self.who, self.target), "damage")
-        terms = self._rolled(dice, harms, bracketed) + self.bonuses
+        roll = self._rolled if len(harms) == 1 else self._rolled_with_edges
+        terms = roll(dice, harms, bracketed) + self.bonuses
         protected = (("protection", 50),) if is_immune(target, harms[0].element) else ()
         for label, percent in self.factors + protected:
             so_far = max(0, total(terms))
@@ -181,6 +182,18 @@ class Wound(Step, frozen=True, tag="wound"):
             _scorch(play, self.target, struck.wounds, element, self.ignites)
         lose_wounds(play, self.target, struck.wounds, self.will_modifier)
         return struck
+
+    def _rolled_with_edges(self, dice: Dice, harms: list[Harm], bracketed: list[bool]) -> Terms:
+        """A multiplied edge is rolled apart, so that its own ceiling is multiplied with it."""
+        plain = [at for at, harm in enumerate(harms) if harm.times == 1]
+        terms = self._rolled(dice, [harms[at] for at in plain], [bracketed[at] for at in plain])
+        for harm, has_bracket in zip(harms, bracketed, strict=True):
+            if harm.times > 1:
+                rolled = total(
+                    replace(self, offensive=0, critical=False)._rolled(dice, [harm], [has_bracket])
+                )
+                terms += named((harm.label, rolled), ("noir", rolled * (harm.times - 1)))
+        return terms
 
     def _rolled(self, dice: Dice, harms: list[Harm], bracketed: list[bool]) -> Terms:
         """The attack bears on the first die only."""

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from estoc_rules.table.combatants.gauges import set_stance
 from estoc_rules.table.core.play import Play
-from estoc_rules.table.core.records import Record
+from estoc_rules.table.core.records import Record, Terms
 from estoc_rules.table.core.state import Combatant
 from estoc_rules.warhammer.gear import Element, Weapon
 
@@ -38,6 +38,8 @@ class Harm(Record, frozen=True):
     element: Element = ""
     level: int = 0
     """Its caster's, which makes cold harder to resist."""
+    times: int = 1
+    """Black magic's factor on an edge, which spares the rest of the blow."""
 
 
 class Charm(Record, frozen=True, tag="charm"):
@@ -58,11 +60,16 @@ class Charm(Record, frozen=True, tag="charm"):
     thorns: Harm | None = None
     """It is dealt to those who strike the bearer."""
     numbs: bool = False
+    times: int = 1
+    """Black magic's factor on the damage of its `weapon` and `thorns`."""
     spell_level: int = 0
     focus: str = ""
     """The id of the concentration that holds it."""
     sole: bool = False
     """Another casting of the spell takes its place."""
+
+    def factors(self) -> Terms:
+        return (("noir", 100 * self.times),) if self.times > 1 else ()
 
 
 _AT_EASE = Stance()

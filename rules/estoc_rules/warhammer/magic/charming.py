@@ -47,7 +47,9 @@ def modifiers_of(changes: Changes, working: Working, target: Combatant) -> tuple
     return tuple(
         Modifier(
             name,
-            working.number(changes.add.get(name, 0)) * potency,
+            working.number(changes.add.get(name, 0))
+            * potency
+            * (working.times(name) if name == "damage" else 1),
             working.number(changes.percent.get(name, 100)),
         )
         for name in sorted(changes.add | changes.percent)
@@ -70,15 +72,17 @@ def _enchant(effect: Enchant, play: Play, hit: Affect) -> None:
     for borne in play[who].effects:
         if borne.name == working.spell and isinstance(borne.detail, Charm) and borne.detail.sole:
             end_effect(play, who, borne.id)
+    edge, times = _harm(working, effect.edge), working.times("damage")
     charm = replace(
         _charm(working),
         sole=True,
         upkeep=working.upkeep,
         period=working.period,
-        edge=_harm(working, effect.edge),
+        edge=replace(edge, times=times) if edge else None,
         magic=effect.magic,
         thorns=_harm(working, effect.thorns),
         numbs=effect.numbs,
+        times=times,
     )
     if arm := effect.weapon:
         skill = working.number(arm.skill)

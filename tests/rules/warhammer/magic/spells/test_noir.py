@@ -1,4 +1,6 @@
-from tests.rules.warhammer.arena import BODY, MISS, Arena, cast, duel, wizard
+import pytest
+
+from tests.rules.warhammer.arena import BODY, MISS, Arena, cast, duel, melee, wizard
 
 SANE = 20
 
@@ -62,3 +64,28 @@ def test_the_gm_may_call_off_a_coming_mutation():
     arena.round(99, 3, 2, w=winds("aura_de_feu"))
     arena.send({"type": "end_effect", "effect": arena["w"].effects[0].id}, dice=())
     assert ([e.name for e in arena["w"].effects], arena["w"].sheet.mutations) == (["aura_de_feu"], ())
+
+
+@pytest.mark.parametrize(
+    ("spell", "trait", "dice", "damage"),
+    [
+        ("marteau_dore", "damage", [2], (2 + 8 + 1 + 3) * 4),
+        ("marteau_dore", "range", [2], 2 + 8 + 1 + 3),
+        ("faux_d_amethyste", "damage", [2], (2 + 11 + 1 + 3) * 4),
+        ("lame_ecarlate", "damage", [2, 5], 2 + 1 + 3 + 5 * 4),
+        ("lame_ecarlate", "damage", [2, 6, 2], 2 + 1 + 3 + (6 + 2) * 4),
+        ("lame_animee", "damage", [2], 2 + 1 + 3 + 4 * 4),
+    ],
+)
+def test_the_damage_of_a_carried_enchantment_is_multiplied(spell, trait, dice, damage):
+    arena = duel("noir")
+    arena.round(SANE, w=winds(spell, "w", quadruple=trait))
+    arena.round(20, *dice, w=melee("b"))
+    assert arena.damage() == [damage]
+
+
+def test_so_is_that_of_an_aura():
+    arena = duel("noir", CC=50)
+    arena.round(SANE, w=winds("aura_de_feu", quadruple="damage"))
+    arena.round(20, 1, BODY, *[1] * 8, b=melee("w"))
+    assert arena.struck()[1].terms == (("die", 8), ("noir", 3 * 8))
