@@ -194,6 +194,9 @@ class Warhammer(Ruleset):
     def round_ends(self, play: Play) -> None:
         notable = [c for c in play.game.everyone() if c.effects or c.sheet.traits]
         if play.game.zones or notable:
+            # A state given since a caster's turn may run out before the next.
+            for combatant in notable:
+                releasing.break_off_if_forced(play, play[combatant.id])
             play.then(zones.Resettle(), *[zones.ZoneActs(site.effect.id) for site in zones.sites(play.game)])
             play.then(*[care.Regenerate(c.id) for c in notable if "regenerates" in c.sheet.traits])
             play.then(*charming.upkeeps_due(play))

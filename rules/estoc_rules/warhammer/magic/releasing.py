@@ -52,6 +52,8 @@ class Release(Step, frozen=True, tag="release"):
 
     def run(self, play: Play) -> None:
         caster, spell = play[self.who], self.spell
+        if break_off_if_forced(play, caster):
+            return
         for effect in caster.effects:
             if isinstance(effect.detail, Incantation):
                 play.emit(Incanted(caster.id, effect.id, effect.name))
@@ -149,12 +151,21 @@ def may_concentrate(caster: Combatant) -> bool:
     return any([isinstance(d, Focus) or (isinstance(d, Incantation) and d.then_held) for d in details])
 
 
+def break_off_if_forced(play: Play, caster: Combatant) -> bool:
+    """A state that costs the action ends any casting, and the GM may give one at any moment."""
+    if not (caster.has("casting") and forced(caster)):
+        return False
+    play.emit(Happened("spell_lost", caster.id))
+    lose_spell(play, caster.id)
+    return True
+
+
 def let_go_unless_kept(play: Play, caster: Combatant) -> None:
-    """Any other action ends concentration, and a state that costs the action ends any casting."""
+    """Any other action ends concentration."""
     declared = play.game.fight.declared.get(caster.id) if play.game.fight else None
-    if forced(caster):
-        lose_spell(play, caster.id)
-    elif declared is not None and not isinstance(declared, KeepCasting):
+    if break_off_if_forced(play, caster):
+        return
+    if declared is not None and not isinstance(declared, KeepCasting):
         for effect in caster.effects:
             if isinstance(effect.detail, Focus):
                 end_effect(play, caster.id, effect.id)

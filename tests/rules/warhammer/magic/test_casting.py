@@ -207,3 +207,23 @@ def test_a_price_does_not_tell_a_veiled_b():
     arena = duel("glace", w={"owner": "ann"}, B=7331, visibility="veiled")
     arena.round(w=cast("cocon_de_glace", "b"))
     assert (arena.spent(), "W lacks the PM for Ice Cocoon." in arena.narration("ann")) == (0, True)
+
+
+@pytest.mark.parametrize("state", ["stunned", "inert", "prone"])
+def test_a_state_from_the_gm_loses_a_spell_due_before_the_casters_turn(state):
+    arena = Arena(w=wizard("flamboyant", I=45), b=foe())
+    arena.round(w=cast("trait_de_feu", "b"))
+    arena.lay("w", state)
+    arena.round()
+    assert (arena.lost("b"), arena.spent()) == (0, 6)
+    assert "W loses the spell." in arena.narration()
+
+
+def test_so_does_one_that_comes_after_the_casters_turn_and_ends_with_the_round():
+    arena = Arena({"turn_by_turn": True}, w=wizard("flamboyant", I=45), b=foe())
+    arena.round(w=cast("trait_de_feu", "b"))
+    arena.send({"type": "confirm", "members": ["w"]}, dice=())
+    assert arena["w"].has("casting")
+    arena.lay("w", "stunned", rounds=1)
+    arena.send({"type": "confirm", "members": ["b"]}, dice=())
+    assert arena["w"].effects == ()
