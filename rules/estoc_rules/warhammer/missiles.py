@@ -20,11 +20,12 @@ from estoc_rules.warhammer.checks import Adjustment, roll_test
 from estoc_rules.warhammer.damage import Wound
 from estoc_rules.warhammer.defence import can_dodge, dodge_terms
 from estoc_rules.warhammer.gear import ARMS, MISSILES, is_even, location_of, reversed_digits
-from estoc_rules.warhammer.marks import Charm, Harm, change_stance, stance_of
+from estoc_rules.warhammer.marks import Charm, Harm, change_stance, charms, stance_of
 from estoc_rules.warhammer.profile import is_, is_unholy, stat, stat_terms, useless
 from estoc_rules.warhammer.reach import METRE, Metres, are_parted, centimetres
 
 ARROWS_MAX = 4
+SHOTS_MAX = 100
 POINT_BLANK = 20
 AT_THE_EYE = -40
 RETURN_DODGE = -20
@@ -39,6 +40,18 @@ def why_no_shot(actor: Combatant) -> str | None:
     if useless(actor, ARMS) > missile.one_handed:
         return f"{actor.name} lacks an arm to shoot with"
     return f"{actor.name} must reload first" if stance_of(actor).unloaded else None
+
+
+def _as_shooter(actor: Combatant) -> Combatant:
+    """Without the spells on its melee weapon, whose A and damage are that weapon's."""
+    if not actor.effects:
+        return actor
+    blades = [spell for spell, charm in charms(actor) if charm.weapon or charm.edge or charm.magic]
+    return replace(actor, effects=tuple([e for e in actor.effects if e.name not in blades]))
+
+
+def shots_of(actor: Combatant) -> int:
+    return min(stat(_as_shooter(actor), "A"), SHOTS_MAX)
 
 
 def has_bow_skill(actor: Combatant, skill: str) -> bool:
@@ -131,7 +144,7 @@ class Shot(Step, frozen=True, tag="shot"):
             self.who,
             self.target,
             (Harm(actor.sheet.missile, "1d6"),),
-            bonuses + modifier_terms(actor, "damage"),
+            bonuses + modifier_terms(_as_shooter(actor), "damage"),
             "head" if aim.eye else location_of(reversed_digits(result.roll)),
             critical=result.critical,
             factors=named(("point_blank", 200 * point_blank)),
@@ -211,8 +224,8 @@ class Shoot(Shooting, frozen=True, kw_only=True, tag="shoot"):
 
 
 class RapidShot(Shooting, frozen=True, kw_only=True, tag="rapid_shot"):
-    targets: Annotated[tuple[Id, ...], Meta(min_length=1, max_length=100)]
-    shots: Annotated[int, Meta(ge=1, le=100)] = 1
+    targets: Annotated[tuple[Id, ...], Meta(min_length=1, max_length=SHOTS_MAX)]
+    shots: Annotated[int, Meta(ge=1, le=SHOTS_MAX)] = 1
     """They go to the targets in turn, at least one to each."""
 
     def mentions(self) -> tuple[str | None, ...]:
@@ -223,10 +236,8 @@ class RapidShot(Shooting, frozen=True, kw_only=True, tag="rapid_shot"):
 
     def check(self, game: Game, actor: Combatant) -> None:
         self.check_shots(game, actor, self.targets, "targets", "tirs_rapides")
-        if self._count() > stat(actor, "A"):
-            raise Refusal(
-                "illegal", f"{actor.name} has {stat(actor, 'A')} shot(s), not {self._count()}", "shots"
-            )
+        if self._count() > (most := shots_of(actor)):
+            raise Refusal("illegal", f"{actor.name} has {most} shot(s), not {self._count()}", "shots")
 
     def perform(self, play: Play, actor: Combatant) -> None:
         targets = tuple([self.targets[index % len(self.targets)] for index in range(self._count())])

@@ -96,7 +96,7 @@ def _shots(game: Game, actor: Combatant, menu: Menu) -> Iterator[Action]:
         yield menu.action(
             missiles.Shoot, target, arrows, *how, label=menu.label("tirs_multiples"), weight=weight
         )
-    if missiles.has_bow_skill(actor, "tirs_rapides") and (most := attacks_of(actor)) > 1:
+    if missiles.has_bow_skill(actor, "tirs_rapides") and (most := missiles.shots_of(actor)) > 1:
         several = menu.combatants("targets", targets, max=min(most, len(targets)), default=[target.default])
         shots = menu.integer("shots", 2, most, 2)
         yield menu.action(

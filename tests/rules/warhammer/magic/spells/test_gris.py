@@ -67,3 +67,13 @@ def test_pluie_of_hail_trips_and_slows():
     arena = duel("gris")
     arena.round(2, 2, BODY, 2, MISS, w=cast("pluie", "b", variant="hail"))
     assert (arena.damage(), arena.stat("b", "M"), arena.states_of("b")) == ([6], 2, {"prone", "slowed"})
+
+
+@pytest.mark.parametrize(("college", "spell"), [("gris", "lame_animee"), ("dore", "marteau_dore")])
+def test_a_spell_on_the_melee_weapon_does_nothing_for_shots(college, spell):
+    arena = duel(college, 3, w={"A": 2, "missile": "arc", "skills": ["tirs_rapides"]})
+    arena.round(w=cast(spell, "w"))
+    volley = {"type": "rapid_shot", "targets": ["b"]}
+    assert "has 2 shot(s), not 3" in arena.refusal({"who": "w", **volley, "shots": 3}).message
+    arena.round(20, 2, MISS, w=volley | {"shots": 2})
+    assert arena.damage() == [2 + 3]
