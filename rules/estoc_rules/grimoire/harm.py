@@ -48,13 +48,19 @@ def strike(play: Play, who: str | None, target: str, what: str, terms: Terms, so
         return
     left, floor = play[target].gauges[HP] - wounds, _death_at(play.game, play[target])
     set_gauge(play, target, HP, min(play[target].gauges[HP], max(left, floor)))
+    if left > floor and _is_yet_to_act(play.game, play[target]) and (deed := deed_of(play.game, target)):
+        deed.disturb(play, play[target])
     if left <= 0:
         settle(play, target)
-        return
-    end_state(play, target, "asleep")
-    fight = play.game.fight
-    if fight and target in fight.pending and (deed := deed_of(play.game, target)):
-        deed.disturb(play, play[target])
+    else:
+        end_state(play, target, "asleep")
+
+
+def _is_yet_to_act(game: Game, combatant: Combatant) -> bool:
+    fight = game.fight
+    if fight is None or combatant.out is not None:
+        return False
+    return fight.phase == "declare" or combatant.id in fight.pending
 
 
 def settle(play: Play, who: str) -> None:

@@ -115,3 +115,18 @@ def test_a_sheet_may_bring_a_spell_of_its_own():
 def test_an_illegal_spell(deed, why):
     with pytest.raises(Refusal, match=why):
         play_round(fight(hero=MAGE, foe=BRUTE), hero=deed)
+
+
+def test_a_wound_that_fells_the_caster_loses_the_spell_though_it_is_healed_in_time():
+    table = fight(foe=BRUTE, ally=PRIEST, hero=MAGE | {"hp": 5}, options={"deaths_door": True})
+    deeds = {"foe": attack("hero"), "ally": cast("soins_legers", "hero"), "hero": MISSILE}
+    assert "loses_spell" in stories_in(play_round(table, [19, 6, 4], **deeds))
+    assert (hp(table, "hero"), hp(table, "foe"), table["hero"].gauges["wizard_1"]) == (5 - 6 + 4, 100, 3)
+
+
+def test_a_wound_while_others_still_declare_loses_the_spell():
+    table = fight(hero=MAGE, foe=BRUTE)
+    table.send({"who": "hero"} | MISSILE, dice=[])
+    table.send({"type": "call_save", "members": ["hero"], "save": "breath", "damage": "1d6"}, dice=[3, 3])
+    play_round(table, initiative=[1, 2])
+    assert (hp(table, "hero"), hp(table, "foe"), table["hero"].gauges["wizard_1"]) == (17, 100, 3)
