@@ -10,7 +10,7 @@ from estoc_rules.table.core.state import Combatant, Rank
 from estoc_rules.table.fight.rolls import Rolled
 
 _LAST = 50
-"""More than any die, speed and situation add up to."""
+"""More than any die, speed and situation add up to. The words of `late_initiative` quote it."""
 
 
 def roll_initiative(play: Play, combatant: Combatant) -> Rank:
@@ -20,9 +20,11 @@ def roll_initiative(play: Play, combatant: Combatant) -> Rank:
         terms += modifier_terms(combatant, "initiative")
     if play.game.options.weapon_speed and (deed := deed_of(play.game, combatant.id)):
         terms.append(("speed", deed.speed(combatant)))
+    what = "initiative"
     if combatant.sheet.strikes_last:
+        what = "late_initiative"
         terms.append(("strikes_last", _LAST))
     initiative = total(tuple(terms))
     shown = tuple(terms) if len(terms) > 1 else ()
-    play.emit(Rolled(combatant.id, "initiative", initiative, shown, audience=sheet_audience(combatant)))
+    play.emit(Rolled(combatant.id, what, initiative, shown, audience=sheet_audience(combatant)))
     return (-initiative,)

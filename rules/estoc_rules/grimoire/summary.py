@@ -27,6 +27,8 @@ def summary(combatant: Combatant, voice: Voice) -> Iterator[tuple[str, str]]:
     yield label("thac0"), str(figures.thac0(combatant))
     yield label("armour_class"), str(figures.armour_class(combatant))
     yield label("movement"), f"{figures.movement(combatant)} m"
+    if sheet.strikes_last:
+        yield label("initiative"), label("strikes_last")
     for routine in own.routines:
         blows = blows_in_two_rounds(combatant, routine)
         rate = f"{blows}/2" if blows % 2 else blows // 2

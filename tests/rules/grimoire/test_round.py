@@ -2,7 +2,18 @@ import pytest
 
 from estoc_rules.table.fight.turns import TurnStarted
 from tests.rules.events import rolls_in
-from tests.rules.grimoire.scenes import BRUTE, FIGHTER, attack, call, fight, give, hp, play_round, table_of
+from tests.rules.grimoire.scenes import (
+    BRUTE,
+    FIGHTER,
+    attack,
+    call,
+    fight,
+    figures,
+    give,
+    hp,
+    play_round,
+    table_of,
+)
 
 DEATHS_DOOR = {"deaths_door": True}
 
@@ -44,7 +55,10 @@ def test_weapon_speed_is_an_option(counted, first):
 
 
 def test_a_zombie_strikes_last():
-    assert order(fight(foe="zombi", hero=FIGHTER), 1, 10) == ["hero", "foe"]
+    table = fight(foe="zombi", hero=FIGHTER)
+    assert order(table, 1, 10) == ["hero", "foe"]
+    assert "Foe — Initiative: 51, with 50 added since it always strikes last." in table.narration()
+    assert figures(table, "foe")["Initiative"] == "Strikes last"
 
 
 @pytest.mark.parametrize(
