@@ -47,6 +47,7 @@ class Missile(Record, frozen=True, kw_only=True):
     reload: int = 0
     bow: bool = False
     one_handed: bool = False
+    metal: bool = False
 
 
 class Armour(Record, frozen=True, kw_only=True):

@@ -3,7 +3,16 @@
 from estoc_rules.table.combatants.effects import modified, modifier_terms
 from estoc_rules.table.core.records import Terms, named
 from estoc_rules.table.core.state import Combatant
-from estoc_rules.warhammer.gear import ARMOUR, ARMS, LEGS, LOCATIONS, WEAPONS, Weapon, points_by_location
+from estoc_rules.warhammer.gear import (
+    ARMOUR,
+    ARMS,
+    LEGS,
+    LOCATIONS,
+    MISSILES,
+    WEAPONS,
+    Weapon,
+    points_by_location,
+)
 from estoc_rules.warhammer.marks import charms
 from estoc_rules.warhammer.sheet import PROFILE
 
@@ -115,7 +124,9 @@ def fencing_terms(combatant: Combatant) -> Terms:
 def carries_metal(combatant: Combatant) -> bool:
     worn = [ARMOUR[piece].layer for piece in combatant.sheet.armour if piece in ARMOUR]
     armoured = any(layer not in ("leather", "shield") for layer in worn)
-    return armoured or is_(combatant, "metal") or wielded(combatant)[1].metal
+    missile = MISSILES.get(combatant.sheet.missile)
+    armed = wielded(combatant)[1].metal or (missile is not None and missile.metal)
+    return armoured or armed or is_(combatant, "metal")
 
 
 def armour_at(combatant: Combatant, location: str) -> int:

@@ -82,3 +82,10 @@ def test_boule_de_foudre_does_not_numb_one_who_is_immune_to_lightning():
     arena = duel("celeste", 2, traits=["immune_lightning"])
     arena.round(MISS, w=cast("boule_de_foudre", "b"), b=melee("w"))
     assert (arena.lost("b"), arena.scores("resist_magic"), arena.scores("attack")) == (0, [], [43])
+
+
+@pytest.mark.parametrize(("missile", "dodge"), [("pistolet", []), ("javelot", []), ("arc", [20])])
+def test_a_metal_missile_weapon_leaves_no_dodge(missile, dodge):
+    arena = duel("celeste", weapon="mains_nues", missile=missile)
+    arena.round(*dodge, BODY, 3, 10, w=cast("boule_de_foudre", "b"))
+    assert arena.damage() == [(3 + 7) // (2 if dodge else 1)]
