@@ -4,6 +4,7 @@ import asyncio
 import csv
 import gzip
 import json
+import shlex
 import stat
 
 import jwt
@@ -164,6 +165,14 @@ async def test_a_damaged_backup_restores_nothing(estoc, party, tmp_path):
         (tmp_path / "bad").write_bytes(content)
         assert cause in (await estoc("restore", "bad", store="new.db", exit=2)).stderr
     assert not (tmp_path / "new.db").exists()
+
+
+@pytest.mark.parametrize("name", ["export", "fork", "token", "delete"])
+async def test_the_help_s_example_runs_with_a_listed_id(estoc, party, name):
+    listed = (await estoc("sessions")).stdout.splitlines()[1].split()[0]
+    example = main.get_command(None, name).help.partition("Example: estoc ")[2]
+    assert "SESSION" in example
+    await estoc(*shlex.split(example.replace("SESSION", listed)))
 
 
 async def test_a_token_seats_its_bearer(estoc, party):

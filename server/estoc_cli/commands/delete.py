@@ -19,7 +19,9 @@ from estoc_server.stores.refusals import no_session
 def command(session: str, yes: bool, tenant: str, data: Path, store: str | None) -> None:
     """Erase a session's log, seeds and snapshots, for good. Its forks stay.
 
-    Example: estoc delete 3f9a --yes
+    SESSION is a whole id, as `estoc sessions` lists it.
+
+    Example: estoc delete SESSION --yes
     """
     key = SessionKey(tenant, session)
 

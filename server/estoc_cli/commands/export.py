@@ -51,7 +51,9 @@ def command(
 
     Without --seat it holds the GM's secrets. It never holds a seed that has not been disclosed.
 
-    Example: estoc export 3f9a --out fight.jsonl
+    SESSION is a whole id, as `estoc sessions` lists it.
+
+    Example: estoc export SESSION --out fight.jsonl
     """
     render = _renderer(form or _BY_SUFFIX.get(out.suffix.lower() if out else "", "jsonl"), lang)
 

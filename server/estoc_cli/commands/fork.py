@@ -23,7 +23,9 @@ def command(
 ) -> None:
     """Start a new session from the game as it was at a commit, with new dice, and print its id.
 
-    Example: estoc fork 3f9a --at 42 --title "What if he had parried"
+    SESSION is a whole id, as `estoc sessions` lists it.
+
+    Example: estoc fork SESSION --at 5 --title "What if he had parried"
     """
 
     async def branch() -> str:

@@ -43,7 +43,9 @@ def command(
 ) -> None:
     """Sign a token with the server's key: the one in --data, or --secret. The store is not opened.
 
-    Example: estoc token --session 3f9a --seat ann --ttl 12h --url http://localhost:8765
+    SESSION is a whole id, as `estoc sessions` lists it.
+
+    Example: estoc token --session SESSION --seat ann --ttl 12h --url http://localhost:8765
     """
     from estoc_server.keys import KEY_FILE, load_keys
     from estoc_server.tokens import GM_SEAT, Keyring, link_to
