@@ -190,3 +190,8 @@ async def test_a_token_defaults_to_the_admin_and_the_folders_key(estoc, tmp_path
     assert stat.S_IMODE(key.stat().st_mode) == 0o600
     assert "names a `session` and a `seat`" in (await estoc("token", "--role", "player", exit=2)).stderr
     assert "such as 90m" in (await estoc("token", "--ttl", "soon", exit=2)).stderr
+
+
+@pytest.mark.parametrize("url", ["localhost:8765", "http://localhost:8765/#token=eyJ"])
+async def test_a_link_that_could_not_be_opened_is_not_made(estoc, url):
+    assert "such as http://localhost:8765" in (await estoc("token", "--url", url, exit=2)).stderr

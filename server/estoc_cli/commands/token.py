@@ -17,6 +17,12 @@ def _duration(context: click.Context, option: click.Parameter, text: str) -> int
     return int(found[1]) * _SECONDS[found[2]]
 
 
+def _address(context: click.Context, option: click.Parameter, url: str | None) -> str | None:
+    if url and not re.fullmatch(r"(http|ws)s?://[^\s/#][^\s#]*", url, re.IGNORECASE):
+        raise click.BadParameter("give an address such as http://localhost:8765, with no token in it")
+    return url
+
+
 @click.command()
 @click.option(
     "--role",
@@ -28,7 +34,11 @@ def _duration(context: click.Context, option: click.Parameter, text: str) -> int
 @click.option("--name", help="The name that the table shows.")
 @click.option("--sub", help="What the log calls a service.")
 @click.option("--ttl", default="30d", callback=_duration, show_default=True, help="How long it lasts.")
-@click.option("--url", help="Print a link to the web table at this address, instead of the bare token.")
+@click.option(
+    "--url",
+    callback=_address,
+    help="Print a link to the web table at this address, instead of the bare token.",
+)
 @tenant_option
 @secret_option
 @store_options
