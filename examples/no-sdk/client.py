@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from websockets.sync.client import connect
 
-address, token = sys.argv[1].split("#token=")
+address, token = sys.argv[-1].split("#token=") if "#token=" in sys.argv[-1] else sys.exit(__doc__)
 with connect(address.replace("http", "ws", 1), subprotocols=["estoc.v1"]) as socket:
     socket.send(json.dumps({"type": "hello", "id": "hello", "token": token}))
     session, actions, asked = None, [], None

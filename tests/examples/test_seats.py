@@ -18,6 +18,12 @@ def test_the_client_with_no_sdk_has_thirty_lines_and_no_import_of_ours():
     assert "estoc_" not in NO_SDK.read_text()
 
 
+def test_the_client_with_no_sdk_asks_for_its_link():
+    ran = subprocess.run([sys.executable, NO_SDK], capture_output=True, text=True, check=False)
+    assert ran.returncode == 1
+    assert ran.stderr.endswith("python client.py LINK\n")
+
+
 @pytest.mark.parametrize(
     ("command", "ruleset"),
     [
