@@ -43,6 +43,18 @@ def test_a_roster_file_starts_a_session_that_can_be_found_exported_and_deleted(g
     expect(page.get_by_text("No session matches.")).to_be_visible()
 
 
+def test_a_file_dropped_under_the_wrong_game_stays_for_the_right_one(gm):
+    page = gm.page
+    page.get_by_label("Système d10").first.check()
+    page.get_by_label("drop a roster").set_input_files(ROOT / "examples" / "rosters" / "warhammer.csv")
+    gm.click("Open the table")
+    expect(page.get_by_role("alert")).to_contain_text("If this file is for another game")
+    page.get_by_label("Warhammer").first.check()
+    gm.click("Open the table")
+    gm.moves.wait_for()
+    expect(page).to_have_title(re.compile("warhammer"))
+
+
 def test_a_link_that_leads_nowhere_says_what_to_do(visit, server):
     def token(**claims):
         return "#token=" + server.mint("player", session="gone", seat="ann", **claims)

@@ -12,8 +12,13 @@ import { lang, say } from "../words.js";
 
 /** @typedef {{ game: P.RulesetInfo, sample?: P.Option, file?: File, title?: string, options: P.Values, bots?: boolean }} Plan */
 
-/** @param {P.RulesetInfo} game */
-const startOf = (game) => ({ game, sample: game.samples[0], file: undefined, options: { language: lang } });
+/** A file stays, since it may be dropped before its game is picked. @param {P.RulesetInfo} game @param {File} [file] */
+const startOf = (game, file) => ({
+  game,
+  sample: file ? undefined : game.samples[0],
+  file,
+  options: { language: lang },
+});
 
 /** @param {Pick<Plan, "sample" | "file">} plan */
 const usualTitle = ({ sample, file }) =>
@@ -31,7 +36,7 @@ export function NewSession({ client, games }) {
     run(async () => (location.hash = hrefTo({ session: await setUp(client, plan, admit) })));
 
   const gameTile = (/** @type {P.RulesetInfo} */ one) => html`<label class="chip tile">
-    <input type="radio" name="game" checked=${one === game} onChange=${() => change(startOf(one))} />
+    <input type="radio" name="game" checked=${one === game} onChange=${() => change(startOf(one, file))} />
     <strong>${one.title}</strong><small>${say("profiles", { n: one.stock.length })}</small>
   </label>`;
   const sampleChip = (/** @type {P.Option | undefined} */ one) => html`<label class="chip">
@@ -53,7 +58,7 @@ export function NewSession({ client, games }) {
       <summary>${say("tableOptions")}</summary>
       <${SchemaFields} key=${game.name} schema=${game.options_schema} labels=${game.labels} value=${plan.options} onChange=${(/** @type {P.Values} */ options) => change({ options })} />
     </details>
-    <${Refusal} error=${error} onAdmit=${() => create(true)} />
+    <${Refusal} error=${error} advice=${file && error?.code !== "illegal_sheet" && say("otherGame")} onAdmit=${() => create(true)} />
     <button class="primary large">${busy && html`<span class="spinner" />`}${say("openTable")}</button>
   </form>`;
 }

@@ -29,8 +29,11 @@ export function DeadEnd({ error }) {
   </main>`;
 }
 
-/** @param {{ error?: P.EstocError, onAdmit?: () => void }} props `onAdmit` lets an illegal sheet in. */
-export function Refusal({ error, onAdmit }) {
+/**
+ * `advice` goes before a list of faults, and `onAdmit` lets an illegal sheet in.
+ * @param {{ error?: P.EstocError, advice?: string | false, onAdmit?: () => void }} props
+ */
+export function Refusal({ error, advice, onAdmit }) {
   const box = useRef(/** @type {HTMLElement | null} */ (null));
   useEffect(() => void box.current?.scrollIntoView({ block: "nearest" }), [error]);
   if (!error) return null;
@@ -38,6 +41,7 @@ export function Refusal({ error, onAdmit }) {
   return html`<div class="refusal" role="alert" ref=${box}>
     <${Icon} name="alert" />
     <div>
+      ${faults.length > 0 && advice && html`<p>${advice}</p>`}
       <p><strong>${faults.length ? say("faults", { n: faults.length }) : headline(error)}</strong></p>
       ${!faults.length && error.code !== "stale" && html`<p lang="en" class=${error.code}>${error.message}</p>`}
       ${faults.length > 0 && html`<ul lang="en">${faults.map(({ path, message }) => html`<li><code>${path.replace(/^(entries\[0\]\.(sheet\.)?|changes\.)/, "")}</code> ${message}</li>`)}</ul>`}
