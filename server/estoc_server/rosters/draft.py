@@ -22,11 +22,19 @@ class Draft:
         self.options: dict[str, Any] = {}
         self.places: dict[str, Place] = {}
         self._sides: dict[str, str] = {}
+        self._hints: set[str] = set()
 
     def fault(self, path: str, message: str) -> None:
         self.faults.append(Fault(path, message))
         if len(self.faults) > FAULTS_MAX:
             raise refusal_of("invalid", [self.roster().locate(fault) for fault in self.faults])
+
+    def unknown(self, where: str, message: str, header: str, group: str = "") -> None:
+        """A file made for another game has many unknown headers, and the known ones need one listing."""
+        hint = self.columns.hint(header, group)
+        self.fault(where, message if hint in self._hints else f"{message}; {hint}")
+        if not hint.endswith("?"):
+            self._hints.add(hint)
 
     def add(self, where: str, given: Iterable[tuple[str, Column, Any]], *, cells: bool) -> None:
         """One combatant, from each header with its column and value. A faulty value is left out."""

@@ -96,4 +96,4 @@ def _fields(draft: Draft, where: str, record: Pairs, group: str = "") -> Iterato
         elif column := draft.columns.find(name, group):
             yield name, column, value
         else:
-            draft.fault(where, f"there is no field {shown(name)}; {draft.columns.hint(name, group)}")
+            draft.unknown(where, f"there is no field {shown(name)}", name, group)

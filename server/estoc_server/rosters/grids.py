@@ -97,8 +97,7 @@ def _headers(draft: Draft, where: str, head: Row) -> dict[int, Column]:
             continue
         column = draft.columns.find(header)
         if column is None:
-            hint = draft.columns.hint(header)
-            draft.fault(where, f"the column {shown(header)} is unknown (a # before it skips it); {hint}")
+            draft.unknown(where, f"the column {shown(header)} is unknown (a # before it skips it)", header)
         elif column in headers.values():
             draft.fault(where, f"the column {shown(header)} is given twice")
         else:

@@ -65,6 +65,12 @@ def test_every_fault_is_listed_with_its_row_and_its_header():
     assert "from 0 to 200" in found["row 5, CC"]
 
 
+def test_the_known_columns_are_listed_once_however_many_are_unknown():
+    found = refusal("Nom;Profil;Zzz;Qqq;Compétenses\nAnn;Humain;1;2;\n").faults
+    hints = [fault.message.partition("; ")[2][:12] for fault in found]
+    assert hints == ["there are: N", "", "did you mean"]
+
+
 @pytest.mark.parametrize("number", ["1,000", "1.000", "3.5", "1e2", "NaN", "-", "#DIV/0!", "about 3"])
 def test_a_doubtful_number_is_never_guessed(number):
     assert "whole number" in faults(f"Nom;B\nAnn;{number}")["row 2, B"]
