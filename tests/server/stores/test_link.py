@@ -47,6 +47,14 @@ async def test_a_link_that_cannot_go_on_says_that_the_request_may_have_run(reply
         await link.close()
 
 
+async def test_a_link_is_dead_from_the_moment_that_it_cannot_send():
+    async with answering(ROLE) as connect:
+        link = await connect()
+        link._transport.abort()
+        assert not link.alive
+        await link.close()
+
+
 async def test_a_port_that_is_not_a_redis_is_told():
     async with answering(b"H") as connect:
         with pytest.raises(NotSent, match=r"cannot connect to Redis at 127\.0\.0\.1.*Protocol error"):

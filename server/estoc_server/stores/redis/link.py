@@ -37,7 +37,7 @@ class Link(asyncio.Protocol):
 
     def __init__(self, address: Address) -> None:
         self.address = address
-        self.alive = False
+        self._connected = False
         self._loop = asyncio.get_running_loop()
         self._reader = Reader(protocolError=exceptions.InvalidResponse, replyError=DefaultParser.parse_error)
         self._waiting: deque[tuple[asyncio.Future[list[Any]], int]] = deque()
@@ -60,9 +60,14 @@ class Link(asyncio.Protocol):
             raise
         return link
 
+    @property
+    def alive(self) -> bool:
+        # A transport closes one pass of the event loop before it says so.
+        return self._connected and not self._transport.is_closing()
+
     def send(self, commands: Sequence[Command], replies: int = 0) -> asyncio.Future[list[Any]]:
         """Send commands together. There is one reply to each, unless `replies` says otherwise."""
-        if not self.alive or self._transport.is_closing():
+        if not self.alive:
             raise NotSent(f"the connection to Redis at {place(self.address)} was lost")
         packed = b"".join(map(pack_command, commands))  # type: ignore[arg-type]
         answer: asyncio.Future[list[Any]] = self._loop.create_future()
@@ -71,8 +76,8 @@ class Link(asyncio.Protocol):
         return answer
 
     def cut(self, cause: str) -> None:
-        if self.alive:
-            self.alive = False
+        if self._connected:
+            self._connected = False
             self._tick.cancel()
             self._transport.abort()
         while self._waiting:
@@ -87,7 +92,7 @@ class Link(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
         self._tick = self._loop.call_later(1, self._mind_silence)
-        self.alive = True
+        self._connected = True
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.cut("closed the connection")
@@ -97,7 +102,7 @@ class Link(asyncio.Protocol):
         self._silent_seconds = 0
         self._reader.feed(data)
         try:
-            while self.alive and (reply := self._reader.gets()) is not False:
+            while self._connected and (reply := self._reader.gets()) is not False:
                 if isinstance(reply, exceptions.ConnectionError) and not isinstance(
                     reply, exceptions.BusyLoadingError
                 ):
