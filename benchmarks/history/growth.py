@@ -1,4 +1,4 @@
-"""`estoc export` and `estoc audit` on a log, and on one ten times as long. Start-up is not counted."""
+"""`estoc export` and `estoc audit` on a log, and on one ten times as long. Medians, without start-up."""
 
 import asyncio
 import re
@@ -34,6 +34,10 @@ def _alone(name: str, *arguments: object) -> tuple[float, float, str]:
         return process.submit(_timed, name, list(map(str, arguments))).result()
 
 
+def _median(name: str, *arguments: object) -> tuple[float, float, str]:
+    return sorted(_alone(name, *arguments) for _ in range(3))[1]
+
+
 async def _stored(log: LongLog, url: str) -> tuple[str, str]:
     async with open_store(url) as store:
         return await log.put_in(store)
@@ -46,9 +50,11 @@ def compare(log: LongLog, commits: int, scratch: Path) -> None:
         for size in (commits // 10, commits):
             tenant, session = asyncio.run(_stored(log.first(size), redis.url))
             file = scratch / f"{size}.jsonl"
-            exports.append(_alone("export", session, "--tenant", tenant, "--store", redis.url, "--out", file))
+            exports.append(
+                _median("export", session, "--tenant", tenant, "--store", redis.url, "--out", file)
+            )
             # The store's audit has the seed, so it checks the dice of a fight that is still running.
-            audits.append(_alone("audit", "--store", redis.url, "--json"))
+            audits.append(_median("audit", "--store", redis.url, "--json"))
             report = json.decode(audits[-1][2])["report"]
             if (report["rules"]["checked"], len(file.read_bytes().splitlines())) != (size, size + 1):
                 raise click.ClickException(

@@ -25,7 +25,8 @@ Logging = tuple[str, str]
 
 _RESTART_SECONDS = 1.0
 _SPARE_FILES = 1024
-_COLLECT_AFTER_ALLOCATIONS = 50_000
+_COLLECTION_THRESHOLDS = (5000, 1, 100)
+"""Young collections stay within a few milliseconds, yet above what the commands in flight hold."""
 
 
 def serve_until_stopped(
@@ -48,7 +49,7 @@ def _prepare(settings: Settings, logging: Logging) -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, allowed), hard))
     # Commands make almost no cycles, and each collection stalls every table.
     gc.freeze()
-    gc.set_threshold(_COLLECT_AFTER_ALLOCATIONS)
+    gc.set_threshold(*_COLLECTION_THRESHOLDS)
 
 
 def _check_port_is_free(settings: Settings) -> None:
