@@ -1,7 +1,7 @@
 import pytest
 
 from estoc_rules.table.core.secrets import SPECTATOR
-from estoc_server.history.luck import Record
+from estoc_server.history.luck import Fortunes
 from estoc_server.history.redaction import line_for
 from estoc_server.history.statistics import tally_lines
 from tests.server.history.logs import duel, thrust
@@ -76,7 +76,7 @@ def test_a_veiled_foe_has_its_blows_counted_and_its_life_kept_secret():
     ],
 )
 def test_luck_says_no_more_than_the_sample_allows(tests, successes, remark):
-    record = Record()
+    fortunes = Fortunes()
     for test in range(tests):
-        record.add(0.5, test < successes)
-    assert remark in record.luck("ann", "Ann", "en").remark
+        fortunes.add(0.5, test < successes)
+    assert remark in fortunes.luck("ann", "Ann", "en").remark
