@@ -1,7 +1,4 @@
-"""The cost of a durable append, against one plain redis-py XADD a commit. Run from the checkout's root:
-
-python -m benchmarks.store_appends
-"""
+"""The cost of a durable append, against one plain redis-py XADD a commit."""
 
 import asyncio
 import tempfile

@@ -1,4 +1,4 @@
-.PHONY: lint-deploy chaos fuzz bench-sockets bench-soak bench-abuse bench-store-bytes bench-spread
+.PHONY: lint-deploy chaos fuzz bench-sockets bench-soak bench-abuse bench-appends bench-store-bytes bench-spread
 
 lint-deploy: venv caddy ## Check the Dockerfile, the compose file, the Caddyfile and the systemd unit
 	@sh scripts/lint-deploy.sh
@@ -17,6 +17,9 @@ bench-soak: venv redis ## Watch a node's memory through 20 minutes of joins and 
 
 bench-abuse: venv redis ## Time the other tables while one client misbehaves
 	$(BIN)/python -m benchmarks.abuse $(ARGS)
+
+bench-appends: venv redis ## Time each store's durable append against a plain XADD
+	$(BIN)/python -m benchmarks.store_appends
 
 bench-store-bytes: venv redis ## Weigh a commit in Redis, for each game
 	$(BIN)/python -m benchmarks.store_bytes
