@@ -3,6 +3,7 @@
 import json
 from typing import get_args
 
+import pytest
 from msgspec import Struct
 
 from estoc_protocol import wire
@@ -21,7 +22,6 @@ async def test_each_bad_frame_is_told_its_fault(party):
     def command(**fields):
         return request("command", command=fields)
 
-    deep = "[" * 10_000 + "]" * 10_000
     for frame, code, path in (
         ("", "malformed", None),
         ("{'type': 'ping'}", "malformed", None),
@@ -50,7 +50,6 @@ async def test_each_bad_frame_is_told_its_fault(party):
             "invalid",
             "options.deadline_seconds",
         ),
-        (command(type="set_options", options={"a": "DEEP"}).replace('"DEEP"', deep), "limit", None),
         (command(type="set_gauge", who="nobody", gauge="wounds", change=1), "not_found", "who"),
         (command(type="undo"), "illegal", "steps"),
         (command(type="note", text=[0] * 60_000), "limit", None),
@@ -61,6 +60,22 @@ async def test_each_bad_frame_is_told_its_fault(party):
         assert (refusal["code"], refusal.get("path")) == (code, path), (frame[:100], refusal)
         assert len(refusal["message"]) < 1000
     assert (await gm.note(id="x"))["seq"] == gm.joined["seq"] + 1
+
+
+# How deep the JSON parser goes before it gives up depends on Python's version.
+@pytest.mark.parametrize("depth", [40, 600, 10_000, 50_000])
+async def test_deep_nesting_is_refused_wherever_it_is(party, depth):
+    command = {"type": "set_options", "options": {"a": "DEEP"}}
+    for request in (
+        {"type": "command", "session": party.session, "command": command},
+        {"type": "create", "ruleset": "d10", "options": {"a": "DEEP"}},
+        {"type": "ask_odds", "session": party.session, "command": command},
+    ):
+        start = len(party.admin.messages)
+        frame = json.dumps(request | {"id": "x"}).replace('"DEEP"', "[" * depth + "]" * depth)
+        await party.admin.socket.send(frame)
+        refusal = await party.admin.sees(start, type="error")
+        assert (refusal["code"], "nested" in refusal["message"]) == ("limit", True), (request, refusal)
 
 
 async def test_a_bad_creation_makes_no_session(party):

@@ -48,7 +48,7 @@ def test_faults_have_their_line_in_yaml_and_their_rank_in_json():
     ("text", "name", "cause"),
     [
         ("a: [1", "a.yaml", "not YAML"),
-        ('{"a": 1,}', "a.json", "line 1 column 9"),
+        ('{"a": 1 2}', "a.json", "line 1 column 9"),
         ("[" * 99 + "]" * 99, "a.yaml", "nested more than 32"),
         ("[" * 100_000, "a.json", "nested more than 32"),
         ("a: &a [*a]", "a.yaml", "no anchor"),
