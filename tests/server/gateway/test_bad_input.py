@@ -1,6 +1,7 @@
 """A bad frame gets a coded error, changes nothing, and keeps the connection."""
 
 import json
+import sys
 from typing import get_args
 
 import pytest
@@ -11,6 +12,14 @@ from estoc_protocol.actions import FieldKind
 from estoc_protocol.errors import Code
 from estoc_rules.table.engine import Engine
 from estoc_server.requests.dispatch import HANDLERS, SESSION_HANDLERS
+
+
+async def refusal_of(peer, frame):
+    start = len(peer.messages)
+    await peer.socket.send(frame)
+    refusal = await peer.sees(start, type="error")
+    assert len(refusal["message"]) < 1000
+    return refusal
 
 
 async def test_each_bad_frame_is_told_its_fault(party):
@@ -54,28 +63,28 @@ async def test_each_bad_frame_is_told_its_fault(party):
         (command(type="undo"), "illegal", "steps"),
         (command(type="note", text=[0] * 60_000), "limit", None),
     ):
-        start = len(gm.messages)
-        await gm.socket.send(frame)
-        refusal = await gm.sees(start, type="error")
+        refusal = await refusal_of(gm, frame)
         assert (refusal["code"], refusal.get("path")) == (code, path), (frame[:100], refusal)
-        assert len(refusal["message"]) < 1000
     assert (await gm.note(id="x"))["seq"] == gm.joined["seq"] + 1
 
 
-# How deep the JSON parser goes before it gives up depends on Python's version.
 @pytest.mark.parametrize("depth", [40, 600, 10_000, 50_000])
 async def test_deep_nesting_is_refused_wherever_it_is(party, depth):
+    gm = await party.join("gm")
     command = {"type": "set_options", "options": {"a": "DEEP"}}
-    for request in (
-        {"type": "command", "session": party.session, "command": command},
-        {"type": "create", "ruleset": "d10", "options": {"a": "DEEP"}},
-        {"type": "ask_odds", "session": party.session, "command": command},
+    paths = {"options.a" + "[0]" * 31}  # The command's 33rd level.
+    if depth >= 10_000:  # A parser that gives up names no path. Since Python 3.12, it may go deeper.
+        paths = {None} if sys.version_info < (3, 12) else {None, *paths}
+    for peer, request in (
+        (gm, {"type": "command", "session": party.session, "command": command}),
+        (party.admin, {"type": "ask_odds", "session": party.session, "command": command}),
+        (party.admin, {"type": "create", "ruleset": "d10", "options": {"a": "DEEP"}}),
     ):
-        start = len(party.admin.messages)
         frame = json.dumps(request | {"id": "x"}).replace('"DEEP"', "[" * depth + "]" * depth)
-        await party.admin.socket.send(frame)
-        refusal = await party.admin.sees(start, type="error")
+        refusal = await refusal_of(peer, frame)
         assert (refusal["code"], "nested" in refusal["message"]) == ("limit", True), (request, refusal)
+        assert refusal.get("path") in paths, (request, refusal)
+    assert (await gm.note(id="x"))["seq"] == gm.joined["seq"] + 1
 
 
 async def test_a_bad_creation_makes_no_session(party):

@@ -1,5 +1,7 @@
 """JSON and YAML, and how a file finds its game."""
 
+import sys
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -48,7 +50,8 @@ def test_faults_have_their_line_in_yaml_and_their_rank_in_json():
     ("text", "name", "cause"),
     [
         ("a: [1", "a.yaml", "not YAML"),
-        ('{"a": 1 2}', "a.json", "line 1 column 9"),
+        # Since 3.13, Python points at the comma, not at the brace after it.
+        ('{"a": 1,}', "a.json", "line 1 column 9" if sys.version_info < (3, 13) else "line 1 column 8"),
         ("[" * 99 + "]" * 99, "a.yaml", "nested more than 32"),
         ("[" * 100_000, "a.json", "nested more than 32"),
         ("a: &a [*a]", "a.yaml", "no anchor"),
