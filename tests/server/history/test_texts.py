@@ -1,6 +1,7 @@
 """Log format 2: personal text rides beside the hash, and can be taken away from a log that stays sound."""
 
 from itertools import pairwise
+from random import Random
 
 import pytest
 from msgspec import json
@@ -8,6 +9,7 @@ from msgspec import json
 from estoc_protocol.errors import Refusal
 from estoc_protocol.log import canonical
 from estoc_protocol.texts import ABSENT, digest_of
+from estoc_rules.table import bots
 from estoc_rules.table.core import limits
 from estoc_rules.table.core.secrets import SPECTATOR, Viewer
 from estoc_rules.table.core.state import Session
@@ -201,3 +203,20 @@ def test_a_digest_that_takes_a_command_past_a_limit_condemns_no_one(monkeypatch)
     report = audit_lines(without_texts(table.lines))
     assert (report.verdict, report.chain.status, report.dice.status) == ("incomplete", "passed", "passed")
     assert "so near a limit of size" in report.summary
+
+
+@pytest.mark.parametrize("game", ["grimoire", "warhammer"])  # No step of d10's sample fight weighs the game.
+def test_erasing_the_texts_that_fill_a_table_changes_no_step_of_its_fight(game, monkeypatch):
+    table = LocalTable(game, seed=1, format=2)
+    [sample, *_] = table.rules.samples.values()
+    table.add(*({**entry, "metadata": "x" * 4000} for entry in sample.entries))
+    table.send({"type": "add_effect", "name": "Burn", "damage": "1d2", "members": table.game.roster})
+    # Steps stop at one and a half times the limit: here, halfway through the texts.
+    most = (limits.size_of(table.game)[0] - 2000 * len(table.game.roster)) * 2 // 3
+    monkeypatch.setattr(limits, "GAME_LIMITS", (most, *limits.GAME_LIMITS[1:]))
+    table.send({"type": "start_fight"})
+    while table.game.clock < 2 and table.game.fight and len(table.commits) < 100:
+        table.send(bots.choose(table.view(), table.actions(), Random(len(table.commits))))
+    table.send({"type": "close"})
+    report = audit_lines(without_texts(table.lines))
+    assert report.verdict == "sound", report.summary

@@ -4,6 +4,8 @@ The refusing limits can be raised freely. Those at which a commit is cut decide 
 can only change behind a guard.
 """
 
+from typing import TypeVar
+
 from msgspec import json
 
 from estoc_protocol.personal import with_personal_texts
@@ -11,6 +13,8 @@ from estoc_protocol.phrases import Phrase
 from estoc_rules.table.core.events import Event
 from estoc_rules.table.core.phrases import phrase
 from estoc_rules.table.core.state import Game
+
+T = TypeVar("T")
 
 KIB = 2**10
 MIB = 2**20
@@ -79,6 +83,16 @@ def size_of(game: Game) -> tuple[int, int, int]:
 GAME_LIMITS = (GAME_BYTES_MAX, GAME_VALUES_MAX, GAME_EFFECTS_MAX)
 
 
+def _is_overgrown(game: Game) -> bool:
+    """A table that the GM has filled to its limits still has room for the spells of a fight."""
+    return any(size > most * 3 // 2 for size, most in zip(size_of(game), GAME_LIMITS, strict=True))
+
+
+def _impersonal(value: T) -> T:
+    """A value without its personal text, so that a commit is cut at the same step once that is erased."""
+    return with_personal_texts(value, lambda _: "")
+
+
 class Meter:
     """Counts the work of one commit, including what is rolled back. `growing` events can enlarge a game."""
 
@@ -120,8 +134,8 @@ class Meter:
             self._weigh_batch(strict=in_step or self.refuses)
         if type(event) in self._growing and in_step:
             self._growing = frozenset()  # Once a commit is enough, since a commit is bounded too.
-            # A table that the GM has filled to its limits still has room for the spells of a fight.
-            if any(size > most * 3 // 2 for size, most in zip(size_of(game), GAME_LIMITS, strict=True)):
+            # The first weighing is quick, and the second decides.
+            if _is_overgrown(game) and _is_overgrown(_impersonal(game)):
                 raise Overrun(phrase("game_bytes", most=GAME_BYTES_MAX // KIB))
 
     def _weigh_batch(self, *, strict: bool) -> None:
@@ -129,10 +143,9 @@ class Meter:
         self._rough_bytes += len(json.encode(self._batch))
         self._unweighed.append(tuple(self._batch))
         self._batch.clear()
-        # Personal text is left out, so that a commit is cut at the same step once that is erased.
-        # Doing so is slow, and can only matter to a commit that is too large with it.
+        # Leaving personal text out is slow, and can only matter to a commit that is too large with it.
         while self._rough_bytes >= CUT_BYTES and self._unweighed:
-            self._bytes += len(json.encode(with_personal_texts(self._unweighed.pop(), lambda _: "")))
+            self._bytes += len(json.encode(_impersonal(self._unweighed.pop())))
         if self._events >= CUT_EVENTS or self._bytes >= CUT_BYTES:
             self.spent = True
         if strict and self._events > COMMIT_EVENTS_MAX:
