@@ -7,6 +7,7 @@ import pytest
 
 from estoc_client import Refusal
 from estoc_protocol.draws import hash_secret
+from estoc_rules.table.witnesses.draws import DrawClosed
 from estoc_rules.table.witnesses.joining import SEAT_WITNESSES_MAX
 from tests.support.server import ServerProcess
 from tests.support.waiting import eventually
@@ -165,6 +166,21 @@ async def test_a_command_that_its_own_dice_make_fail_is_called_off_and_the_table
         assert ann.dice_checks[(await night.play(ann, ROLL)).seq].status == "witnessed"
         assert [warning.cause for warning in ann.dice_warnings] == ["called_off"]
         assert (await night.audit()).verdict == "sound"
+
+
+async def test_a_bug_that_leaves_a_draw_open_does_not_pass_for_a_refusal(serve, monkeypatch):
+    def bug(*_):
+        raise RuntimeError("a bug")
+
+    async with evening(await serve(**PATIENT)) as night:
+        await night.sit("ann")
+        bob = await night.bare_peer("bob")
+        with monkeypatch.context() as patch:
+            patch.setattr(DrawClosed, "apply_to_session", bug)
+            assert (await bob.ask("command", "once", command=ROLL))["code"] == "outcome_unknown"
+            last = (await night.commits())[-1]
+            assert last["id"] == "once" and "draw_opened" in types_in(last["events"])
+        assert "freely_rolled" in types_in((await night.play(night.gm, ROLL)).events)
 
 
 async def test_those_who_roll_fast_do_not_use_up_a_witness_s_frames(serve):

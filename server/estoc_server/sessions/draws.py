@@ -15,7 +15,7 @@ from msgspec import Raw, json
 from msgspec.structs import replace
 
 from estoc_protocol.draws import Revealed, Witness
-from estoc_protocol.errors import PASSING, Refusal
+from estoc_protocol.errors import INCONCLUSIVE, PASSING, Refusal
 from estoc_protocol.log import Commit
 from estoc_rules.table.core.parts import Event
 from estoc_rules.table.core.state import SERVER, PendingDraw
@@ -94,7 +94,7 @@ class Draws:
             closing = await _closing_of(session, opening)
         except Refusal as refusal:
             # The command is in the log, and any node may yet play it.
-            is_in_doubt = refusal.code in (*PASSING, "unreadable")
+            is_in_doubt = refusal.code in (*PASSING, *INCONCLUSIVE)
             raise (Refusal("outcome_unknown", refusal.message) if is_in_doubt else refusal) from None
         if any(isinstance(event, DrawClosed) and event.called_off for event in closing.commit.events):
             raise outcome if isinstance(outcome, Refusal) else Refusal("stale", phrase("draw_called_off"))
