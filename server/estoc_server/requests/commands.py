@@ -64,7 +64,7 @@ async def play(
     )
     reader, parts = (subscription.viewer, subscription.parts) if subscription else (viewer, WHOLE)
     try:
-        return live.charged(partial(updates.to, reader, caller.lang, request_id, parts), command)
+        return live.budget.charged(partial(updates.to, reader, caller.lang, request_id, parts), command)
     except Exception as bug:
         reason = as_refusal(bug, session=live.key.id, seq=updates.change.commit.seq)
         if subscription:

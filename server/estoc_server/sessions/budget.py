@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from math import ceil
 from time import monotonic, perf_counter, thread_time
+from typing import TypeVar
 
 from estoc_protocol.errors import Refusal
 from estoc_rules.table.campaign.reserve import BringOn
@@ -12,6 +13,8 @@ from estoc_rules.table.core.state import State
 from estoc_rules.table.session.imports import Import
 from estoc_rules.table.session.undo import Redo, Undo
 from estoc_server.phrases import phrase
+
+T = TypeVar("T")
 
 _BULK = {Add, AddStock, BringOn, Import, Undo, Redo}
 _FREE_SECONDS = 0.001
@@ -69,6 +72,14 @@ class Budget:
     def is_heavy(self, command: Command) -> bool:
         """Whether a command is likely to take long enough to hold up other tables."""
         return type(command) in _BULK or (self.clock is thread_time and monotonic() < self._heavy_until)
+
+    def charged(self, work: Callable[[], T], command: Command) -> T:
+        """The result of some work for a command, whose CPU counts against this share."""
+        cpu = self.clock()
+        try:
+            return work()
+        finally:
+            self.charge(self.clock() - cpu, command)
 
     def charge(self, cpu_seconds: float, command: Command) -> None:
         if cpu_seconds <= _FREE_SECONDS:

@@ -78,7 +78,7 @@ class LiveSession(Replica):
         self.activity = Activity()
         self._shared = shared
         self._queued = 0
-        self._budget = Budget(lambda: shared.commits, shared.settings.limits.session_cpu_percent)
+        self.budget = Budget(lambda: shared.commits, shared.settings.limits.session_cpu_percent)
         self._lost_hash: str | None = None
         """The head that the store has lost, until a new seed has been taken."""
         self._next_refresh: asyncio.Task[None] | None = None
@@ -150,20 +150,12 @@ class LiveSession(Replica):
                 self.autoplay.note_outage()
             raise
         finally:
-            if rest := self._budget.take_rest():
+            if rest := self.budget.take_rest():
                 asyncio.get_running_loop().call_later(rest, self._command_lock.release)
             else:
                 self._command_lock.release()
             if self.state.session.draw:
                 self._watch_draw()
-
-    def charged(self, work: Callable[[], T], command: Command) -> T:
-        """The result of some work for a command, whose CPU counts against this session's share."""
-        cpu = self._budget.clock()
-        try:
-            return work()
-        finally:
-            self._budget.charge(self._budget.clock() - cpu, command)
 
     def drop_witness(self, witness: Witness) -> None:
         """Have later draws do without a client that has left, so that none waits for it."""
@@ -226,7 +218,7 @@ class LiveSession(Replica):
             if isinstance(outcome, Appended):
                 self._metrics.commit_seconds.observe(perf_counter() - started)
                 updates = Updates(self.key.id, change, self.signer)
-                if self._budget.is_heavy(submission.command):
+                if self.budget.is_heavy(submission.command):
                     await in_thread(self.audience.precomputation(updates), self._charger(submission.command))
                 return self._accept(submission, updates)
             await self._catch_up()
@@ -242,7 +234,7 @@ class LiveSession(Replica):
             raise Refusal("stale", phrase("moved_on"))
         seq = self.engine.recalls(before, command, submission.seat)
         if not before.session.draw:
-            self._budget.admit(command)
+            self.budget.admit(command)
         recalled = (await self.log.state_at(seq)).state.game if seq else None
         salt = self._shared.settings.random_bytes(SALT_BYTES).hex()
         stamp = Stamp(
@@ -254,10 +246,11 @@ class LiveSession(Replica):
             submission.via,
             submission.reveals or (),
         )
-        if self._budget.is_heavy(command):
+        if self.budget.is_heavy(command):
             work = partial(self._decide_and_hash, command, stamp, recalled, self.campaigns.copy())
             return await in_thread(work, self._charger(command))
-        return self.charged(partial(self._decide_and_hash, command, stamp, recalled, self.campaigns), command)
+        work = partial(self._decide_and_hash, command, stamp, recalled, self.campaigns)
+        return self.budget.charged(work, command)
 
     def _decide_and_hash(
         self, command: Command, stamp: Stamp, recalled: Game | None, campaigns: Campaigns
@@ -268,7 +261,7 @@ class LiveSession(Replica):
         return Change(engine.rules, before, commit, after), entry
 
     def _charger(self, command: Command) -> Callable[[float], None]:
-        return partial(self._budget.charge, command=command)
+        return partial(self.budget.charge, command=command)
 
     def _append(self, change: Change, entry: HashedCommit) -> Awaitable[Outcome]:
         session = change.after.session
@@ -283,11 +276,11 @@ class LiveSession(Replica):
         change = updates.change
         self._metrics.commits.inc()
         self._shared.commits += 1
-        self._budget.own_commits += 1
+        self.budget.own_commits += 1
         self.activity.last = monotonic()
         # The commit that opens a draw is no answer: its sender is told of it as the others are.
         sender = None if change.after.session.draw else submission.follower
-        self.charged(partial(self._advance, updates, sender), submission.command)
+        self.budget.charged(partial(self._advance, updates, sender), submission.command)
         # A change to the library may be large: with a snapshot just after it, an undo need not read it.
         if change.commit.seq % self.log.snapshot_commits == 0 or self.state.game.campaign_seq == self.seq:
             self._shared.tasks.start(self.log.save(Checkpoint(self.state, self.hash), self.log.rewrites))
