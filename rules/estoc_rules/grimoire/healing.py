@@ -20,10 +20,10 @@ from estoc_rules.table import (
     Reach,
     Refusal,
     find_target,
+    pass_days,
     set_gauge,
     set_out,
 )
-from estoc_rules.table.commands import PassTime
 
 DAYS_MAX = 365
 _ROUNDS_A_DAY = 24 * 60
@@ -60,7 +60,7 @@ class Rest(Command, frozen=True, tag="rest"):
 
     def decide(self, play: Play) -> None:
         members = [play.find(who, "members") for who in dict.fromkeys(self.members)]
-        PassTime(self.days * _ROUNDS_A_DAY).decide(play, self.days)
+        pass_days(play, self.days, _ROUNDS_A_DAY)
         for member in members:
             if member.out != "dead":
                 play.emit(Happened("rests", member.id, values={"days": self.days}))

@@ -7,6 +7,7 @@ from estoc_protocol.text import folded, slug
 from estoc_protocol.views import Area, Point
 from estoc_protocol.wire import Name
 from estoc_rules.table.campaign.library import Definitions, shelve
+from estoc_rules.table.combatants.conditions import pass_days
 from estoc_rules.table.combatants.effects import (
     ROLL,
     EffectEnded,
@@ -191,6 +192,7 @@ __all__ = [
     "nonzero",
     "number_figure",
     "parts_of",
+    "pass_days",
     "point_toward",
     "read_data",
     "read_samples",

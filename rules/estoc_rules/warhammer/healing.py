@@ -18,10 +18,10 @@ from estoc_rules.table import (
     Step,
     end_effect,
     find_target,
+    pass_days,
     set_gauge,
     start_effect,
 )
-from estoc_rules.table.commands import PassTime
 from estoc_rules.warhammer.blows import STOLEN_LIFE
 from estoc_rules.warhammer.checks import roll_test
 from estoc_rules.warhammer.engagement import are_in_contact
@@ -117,7 +117,7 @@ class Rest(Command, frozen=True, tag="rest"):
     days: Annotated[int, Meta(ge=1, le=100)] = 1
 
     def decide(self, play: Play) -> None:
-        PassTime(self.days * DAY).decide(play, self.days)
+        pass_days(play, self.days, DAY)
         for combatant in play.game.everyone():
             lose_spell(play, combatant.id)
             for effect in combatant.effects:

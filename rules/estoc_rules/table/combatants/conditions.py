@@ -135,9 +135,17 @@ class PassTime(Command, frozen=True, tag="pass_time"):
 
     rounds: Rounds
 
-    def decide(self, play: Play, days: int = 0) -> None:
-        """A game whose rests are counted in days gives their number, for the story."""
-        if play.game.fight is not None:
-            raise Refusal("illegal", phrase("time_in_a_fight"))
-        play.emit(TimePassed(self.rounds, days if RESTS_ARE_TOLD_IN_DAYS.in_force else 0))
-        end_overdue(play, play.game.clock - 1)
+    def decide(self, play: Play) -> None:
+        _pass_time(play, TimePassed(self.rounds))
+
+
+def pass_days(play: Play, days: int, rounds_a_day: int) -> None:
+    """Between fights, let whole days go by, so that timed effects run out. The story tells them as days."""
+    _pass_time(play, TimePassed(days * rounds_a_day, days if RESTS_ARE_TOLD_IN_DAYS.in_force else 0))
+
+
+def _pass_time(play: Play, time: TimePassed) -> None:
+    if play.game.fight is not None:
+        raise Refusal("illegal", phrase("time_in_a_fight"))
+    play.emit(time)
+    end_overdue(play, play.game.clock - 1)
