@@ -3,6 +3,7 @@
 import asyncio
 import ssl
 from contextlib import ExitStack
+from time import monotonic
 
 import pytest
 from aiohttp import web
@@ -150,12 +151,45 @@ async def test_a_redirect_is_not_followed_and_a_410_disables_until_a_retry(admin
     await receiver.reaches(session.id, 3)
 
 
-async def test_a_certificate_is_checked(admin, tmp_path):
-    _, certificate, key = write_certificates(tmp_path)
+async def test_a_receiver_that_asks_for_a_pause_gets_it_and_then_every_message(admin, receiver):
+    arrivals = []
+
+    def busy_once(_):
+        arrivals.append(monotonic())
+        return web.Response(status=429, headers={"retry-after": "1"}) if len(arrivals) == 1 else 204
+
+    receiver.answer = busy_once
+    await admin.add_webhook(receiver.url, secret=receiver.secret)
+    session = await with_notes(admin, 1)
+    await receiver.reaches(session.id, 3)
+    assert arrivals[1] - arrivals[0] >= 1  # Its own pause would be 0.05 s.
+    assert receiver.seqs(session.id) == [1, 2, 3]
+
+
+@pytest.fixture
+async def tls_receiver(tmp_path):
+    """Its `authority` is the file of the certificate that vouches for it."""
+    authority, certificate, key = write_certificates(tmp_path)
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     context.load_cert_chain(certificate, key)
     async with Receiver(context) as receiver:
-        await admin.add_webhook(receiver.url, secret=receiver.secret)
-        await admin.create("d10")
-        assert "certificate" in (await status_once(admin, "failing")).error
-        assert not receiver.attempts
+        receiver.authority = authority
+        yield receiver
+
+
+async def test_a_certificate_of_an_unknown_authority_is_refused(admin, tls_receiver):
+    await admin.add_webhook(tls_receiver.url, secret=tls_receiver.secret)
+    await admin.create("d10")
+    assert "certificate" in (await status_once(admin, "failing")).error
+    assert not tls_receiver.attempts
+
+
+async def test_a_delivery_goes_over_https_once_the_authority_is_trusted(tls_receiver, tmp_path):
+    trust = {"SSL_CERT_FILE": str(tls_receiver.authority)}
+    store = f"sqlite://{tmp_path}/fights.db"
+    with ServerProcess(tmp_path, store, env=trust, webhook_network=LOOPBACK, webhook_seconds=0.05) as server:
+        async with Client(server.url, server.admin_token) as admin:
+            await admin.add_webhook(tls_receiver.url, secret=tls_receiver.secret)
+            session = await with_notes(admin, 1)
+            await tls_receiver.reaches(session.id, 3)
+    assert tls_receiver.seqs(session.id) == [1, 2, 3] and not tls_receiver.forgeries
