@@ -42,6 +42,21 @@ class StoreFaults(Faults):
     async def flip_commit(self):
         await self._in_a_session(self._flip_commit)
 
+    async def leave_a_commit_flipped(self):
+        """For the end of a run: a failover, or an archive that was under way, may have undone every flip."""
+        while not await self._holds_damage():
+            await self.flip_commit()
+
+    async def _holds_damage(self):
+        async with open_store(**self.stage.opening) as store:
+            for session, told in list(self.stage.record.sessions.items()):
+                if told.damaged:
+                    seq, true_line = told.damaged
+                    with suppress(Refusal):  # It is archived, and an archive takes no damaged log.
+                        if await store.read(SessionKey("default", session), seq - 1, 1) != [true_line]:
+                            return True
+        return False
+
     async def flip_snapshot(self):
         await self._in_a_session(self._flip_snapshot)
 

@@ -53,22 +53,24 @@ class HttpTable:
 
     async def _ask(self, method, path, answer_type, **request):
         """Send the very same request until it gets a lasting answer, from whichever node."""
-        deadline, is_resent = monotonic() + self._patience_seconds, False
+        deadline, is_in_doubt = monotonic() + self._patience_seconds, False
         while monotonic() < deadline:
             try:
                 async with self._http.request(method, f"/v1/sessions/{self.id}{path}", **request) as response:
                     body = await response.read()
+            except aiohttp.ClientConnectorError:
+                pass  # Nothing was sent.
             except (aiohttp.ClientError, TimeoutError):
-                pass
+                is_in_doubt = method == "POST"
             else:
                 if response.ok:
                     return json.decode(body, type=answer_type)
                 problem = json.decode(body, type=Problem)
-                if is_resent and problem.code in INCONCLUSIVE:
+                if is_in_doubt and problem.code in INCONCLUSIVE:
                     raise Refusal("outcome_unknown", problem.message)
                 if problem.code not in PASSING:
                     raise Refusal(problem.code, problem.message)
-            is_resent = method == "POST"
+                is_in_doubt |= problem.code == "outcome_unknown"
             self._record.counts["HTTP retries"] += 1
             await asyncio.sleep(0.1)
         raise TimeoutError(f"{self.id}: no answer to {method} {path}")

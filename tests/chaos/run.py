@@ -58,10 +58,14 @@ async def run(topology, folder, plan, tell=lambda text: None):
             for number in range(plan.tables):
                 tables.create_task(club.host(number))
             # Side by side, so that a node also dies in the midst of a failover.
+            *others, store_faults = (
+                family(stage, Random(f"{seed}/{family.__name__}"), plan.stretch)
+                for family in (NodeFaults, ArchiveFaults, TOPOLOGIES[topology][1])
+            )
             async with asyncio.TaskGroup() as storms:
-                for family in (NodeFaults, ArchiveFaults, TOPOLOGIES[topology][1]):
-                    faults = family(stage, Random(f"{seed}/{family.__name__}"), plan.stretch)
+                for faults in (*others, store_faults):
                     storms.create_task(_storm(faults, plan, tell))
+            await store_faults.leave_a_commit_flipped()
             await _played(record, plan.commands)
             club.closing = True
         for node in stage.nodes:

@@ -19,7 +19,6 @@ async def test_nothing_that_a_client_was_told_is_lost(topology, kinds, tmp_path)
     assert record.counts["commits"] > record.counts["commands"] >= 300
     assert record.counts["draws"] > 0 and record.counts["commands over HTTP"] > 0
     assert record.counts["resumes"] > 0
-    # A failover, or an archive that was under way, may undo the damage before the checker comes to it.
-    assert sum(bool(told.damaged) for told in record.sessions.values()) == 1
+    assert record.counts["damaged logs"] == 1
     assert record.counts["deliveries"] >= 300 and record.counts["deliveries tried again"] > 0
     assert record.counts["archived"] > 0
