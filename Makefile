@@ -13,6 +13,8 @@ help: ## List these targets
 run: .venv/.with-server redis ## Set up, serve, and play the demo fight (ARGS="--port 9000")
 	exec $(BIN)/estoc serve --demo $(ARGS)
 
+# The tests start hundreds of Python processes. Where bytecode is turned off, each would compile Estoc again.
+test: export PYTHONDONTWRITEBYTECODE :=
 test: setup ## Set up and run the tests (ARGS="tests/rules -x", JOBS=auto)
 	$(BIN)/pytest -n $(JOBS) --dist worksteal -rfEs $(ARGS)
 

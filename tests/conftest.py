@@ -1,5 +1,6 @@
 """Skips the tests whose outside tool is missing, or fails the run for it under ESTOC_TEST_STRICT=1."""
 
+import gc
 import os
 import shutil
 
@@ -37,6 +38,12 @@ def pytest_collection_modifyitems(items):
         for marker, command in missing.items():
             if item.get_closest_marker(marker):
                 item.add_marker(pytest.mark.skip(reason=f"needs `{command}`, which is not on PATH"))
+
+
+def pytest_collection_finish():
+    # The tests and all that they import last as long as the run, so no collection need go through them.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def fail_if_skipped(report):
