@@ -109,15 +109,14 @@ class LogReader:
             return True  # As above, which the next turn finds, having no state kept.
         # An imported log is history: only its arrival is news.
         until = min(head.seq, 1 if listing.read_only else cursor.seq + COMMITS_A_TURN)
-        webhook, has_waited = self._webhook, False
         try:
             async for change in place.log.changes(place.point, until):
-                told = messages.of_commit(webhook, key.id, change, place.feed, place.signer)
+                told = messages.of_commit(self._webhook, key.id, change, place.feed, place.signer)
                 for message in told[cursor.sent :]:
-                    if has_waited and not await self._still_has_its_texts(key, listing):
+                    if not await self._still_has_its_texts(key, listing):
                         raise history_changed()
                     await self._send(key.id, message)
-                    cursor, has_waited = replace(cursor, sent=cursor.sent + 1), True
+                    cursor = replace(cursor, sent=cursor.sent + 1)
                 cursor = replace(cursor, seq=change.commit.seq, hash=change.commit.hash, sent=0)
                 place = place._replace(point=Checkpoint(change.after, change.commit.hash))
         except (NotDelivered, Refusal):
@@ -132,9 +131,11 @@ class LogReader:
         return cursor.seq < head.seq
 
     async def _still_has_its_texts(self, key: SessionKey, listing: Listing) -> bool:
-        """False if the lines that were read have been erased or deleted while a receiver took its time."""
+        """False if its lines have been erased or deleted since `listing`: a read or a post can be slow."""
         now = await self._store.describe(key)
-        return now is not None and now.rewrites == listing.rewrites
+        if now is None or now.rewrites != listing.rewrites:
+            return False
+        return read_summary(now.summary).created_at == read_summary(listing.summary).created_at
 
     async def _place_at(self, key: SessionKey, listing: Listing, seq: int) -> _Place:
         log = await StoredLog.open(self._store, key, self._shared.settings.snapshot_commits)
