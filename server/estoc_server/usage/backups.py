@@ -1,24 +1,34 @@
 """What a backup holds of usage: the quotas and monthly counts, which the logs alone would not give back."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 
 from estoc_protocol.errors import Refusal
 from estoc_server.archive.store import ArchivingStore
+from estoc_server.logs import log
 from estoc_server.usage.ledger import Ledger
+
+
+@contextmanager
+def _unless_unreadable(**whose: str) -> Iterator[None]:
+    """Go on past damage, since the sessions of a damaged store matter more."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.code != "unreadable":
+            raise
+        log.error("the backup lacks quotas and monthly counts", **whose, cause=str(refusal))
 
 
 async def saved_usage(store: ArchivingStore) -> dict[str, dict[str, int]]:
     """The figures to back up, by tenant. Empty if no tenant has had a quota, or has deleted a session."""
     ledger, saved = Ledger(store), {}
-    try:
+    with _unless_unreadable():
         for tenant in await ledger.books.kept_tenants():
             with suppress(Refusal):  # A store whose disk is full is saved as it was last counted.
                 await ledger.usage(tenant)
-            saved[tenant] = (await ledger.books.totals(tenant)).lasting
-    except Refusal as refusal:
-        if refusal.code != "unreadable":  # The sessions of a damaged store matter more.
-            raise
+            with _unless_unreadable(tenant=tenant):
+                saved[tenant] = (await ledger.books.totals(tenant)).lasting
     return saved
 
 

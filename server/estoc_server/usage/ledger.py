@@ -17,11 +17,12 @@ from estoc_server.archive.store import ArchivingStore
 from estoc_server.history.catalog import every_session, read_summary
 from estoc_server.history.integrity import history_changed, stored_pages
 from estoc_server.images.storage import Images
+from estoc_server.logs import as_refusal
 from estoc_server.stores.chain import LAST_SEQ
 from estoc_server.stores.interface import Listing, SessionKey
 from estoc_server.tasks import Slices
 from estoc_server.usage.counting import CommitCounter, Diverged
-from estoc_server.usage.storage import Account, Books, month_of
+from estoc_server.usage.storage import LOST, Account, Books, month_of
 
 _ATTEMPTS_MAX = 20
 _SESSIONS_AT_ONCE = 16
@@ -67,6 +68,8 @@ class Ledger:
         # A damaged summary gives no date. With another date, the id has been given to a new session.
         created_at = read_summary(listing.summary).created_at
         known = old if old and created_at in (0, old.created_at) else None
+        if old == LOST:  # How far it was billed is not known, and no command may be billed twice.
+            known = replace(LOST, created_at=created_at, seq=listing.head.seq)
         counter = await self._counter_for(session, listing, known or Account(created_at, listing.rewrites))
         new = counter.account
         if recount_images or not new.images_counted:
@@ -126,8 +129,8 @@ class Ledger:
             for session in waiting:
                 try:
                     found[session] = await self.settle(session)
-                except Refusal as refusal:
-                    found[session] = refusal
+                except Exception as error:
+                    found[session] = as_refusal(error, session=session.id)
 
         await asyncio.gather(*(work() for _ in range(_SESSIONS_AT_ONCE)))
         return found

@@ -71,12 +71,16 @@ class UsageMeter:
         while True:
             await asyncio.sleep(pause)
             began, tenants = time.monotonic(), []
-            with suppress(Refusal):
+            try:
                 tenants = await self._books.kept_tenants()
+            except Exception as error:
+                as_refusal(error)
             for tenant in tenants:
-                with suppress(Refusal):
+                try:
                     if (await self._books.totals(tenant)).quota != Quota():
                         await self.ledger.usage(tenant)
+                except Exception as error:
+                    as_refusal(error, tenant=tenant)
             pause = max(_RECOUNT_SECONDS, (time.monotonic() - began) / _RECOUNT_TIME_SHARE)
 
     async def _capped_totals(self, tenant: str) -> Totals | None:

@@ -1,15 +1,19 @@
 """What the store keeps of usage: an account for each session, and each tenant's totals and quota."""
 
+import re
 import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from msgspec import Struct, json
+from msgspec import MsgspecError, Struct, json
 from msgspec.structs import asdict
 
 from estoc_protocol.dates import date_of
+from estoc_protocol.errors import Refusal
 from estoc_protocol.usage import MonthUsage, Quota, QuotaName, TenantUsage
+from estoc_server.logs import log
 from estoc_server.stores.interface import SessionKey
 from estoc_server.stores.records import NO_TENANT, Edit, Increment, Record, Records
 
@@ -17,6 +21,8 @@ _ACCOUNTS, _TOTALS, _TENANTS = "accounts", "usage", "usage:tenants"
 # The records of `_TOTALS`, which are all integers. A name that ends in a colon is a prefix.
 _SESSIONS, _BYTES, _CREATED, _COMMANDS = "sessions", "bytes", "created:", "commands:"
 _QUOTA, _PLACE, _PLACES_GIVEN = "quota:", "place:", "places_given"
+_INTEGER = re.compile(rb"0|-?[1-9][0-9]{0,17}")
+"""What Redis can add to, which is less than `int` reads."""
 
 
 def month_of(milliseconds: float) -> str:
@@ -40,6 +46,10 @@ class Account(Struct, frozen=True, array_like=True):
     @property
     def bytes(self) -> int:
         return self.log_bytes + self.image_bytes
+
+
+LOST = Account(0, rewrites=-1)
+"""Stands for an account that was damaged. No log has that many rewrites, so it is counted anew."""
 
 
 class Totals(NamedTuple):
@@ -83,8 +93,20 @@ class Totals(NamedTuple):
         return TenantUsage(self.tenant, used["sessions"], used["bytes"], months, self.quota, reached)
 
 
+def _sound_account(stored: bytes) -> Account | None:
+    with suppress(MsgspecError, UnicodeDecodeError):
+        # An edit names the old account by its bytes, so one that is written otherwise could never change.
+        if json.encode(account := json.decode(stored, type=Account)) == stored:
+            return account
+    return None
+
+
 def _account(stored: bytes | None) -> Account | None:
-    return json.decode(stored, type=Account) if stored else None
+    return None if stored is None else _sound_account(stored) or LOST
+
+
+def _is_damaged(figure: bytes | None) -> bool:
+    return figure is not None and not _INTEGER.fullmatch(figure)
 
 
 def _stored(session: str, account: Account | None) -> Record:
@@ -120,6 +142,9 @@ class Books:
             **{_COMMANDS + month: count for month, count in commands.items()},
             **({_CREATED + created_in: 1} if created_in else {}),
         }
+        # Redis would fail halfway through an edit that adds to a damaged figure.
+        if old == LOST or any(map(_is_damaged, await self._records.get(session.tenant, _TOTALS, *changes))):
+            await self._mend(session.tenant)
         edits: list[Edit] = [Increment(_TOTALS, name, amount) for name, amount in changes.items() if amount]
         edits.append(_stored(session.id, new))
         return await self._records.edit(
@@ -127,9 +152,37 @@ class Books:
         )
 
     async def totals(self, tenant: str) -> Totals:
-        return Totals(
-            tenant, {name: int(n) for name, n in (await self._records.all(tenant, _TOTALS)).items()}
-        )
+        stored = await self._records.all(tenant, _TOTALS)
+        if any(map(_is_damaged, stored.values())):
+            with suppress(Refusal):  # A store whose disk is full can still be read, and backed up.
+                await self._mend(tenant)
+                stored = await self._records.all(tenant, _TOTALS)
+        return Totals(tenant, {name: 0 if _is_damaged(n) else int(n) for name, n in stored.items()})
+
+    async def _mend(self, tenant: str) -> None:
+        """Replace a tenant's damaged records, and add up its sessions and bytes again.
+
+        Any other damaged figure becomes 0. For a cap, that refuses all until the operator sets it again.
+        """
+        while True:
+            # In this order, an account that changes meanwhile moves the totals from what was read.
+            figures = await self._records.all(tenant, _TOTALS)
+            stored = await self._records.all(tenant, _ACCOUNTS)
+            accounts = {name: _sound_account(value) for name, value in stored.items()}
+            damaged = [Record(_TOTALS, name, n) for name, n in figures.items() if _is_damaged(n)]
+            edits = [_figure(record.name, 0) for record in damaged]
+            for name in [name for name, account in accounts.items() if not account]:
+                damaged.append(Record(_ACCOUNTS, name, stored[name]))
+                edits.append(_stored(name, LOST))
+            if not damaged:
+                return
+            for record in damaged:
+                log.error("a record of usage is damaged", tenant=tenant, record=record.name)
+            sums = {_SESSIONS: len(accounts), _BYTES: sum((each or LOST).bytes for each in accounts.values())}
+            edits += (_figure(name, n) for name, n in sums.items())
+            as_read = [Record(_TOTALS, name, figures.get(name)) for name in sums]
+            if await self._records.edit(tenant, edits, [*damaged, *as_read]):
+                return
 
     async def set_quota(self, tenant: str, quota: Quota) -> None:
         await self.keep(tenant)

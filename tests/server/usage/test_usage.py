@@ -11,6 +11,7 @@ import jwt
 import pytest
 from click.testing import CliRunner
 from PIL import Image
+from structlog.testing import capture_logs
 
 from estoc_cli.main import main
 from estoc_client import Client
@@ -19,9 +20,11 @@ from estoc_protocol.usage import MonthUsage, Quota
 from estoc_server.archive.store import open_with_archive
 from estoc_server.sessions import live
 from estoc_server.stores.interface import SessionKey
+from estoc_server.stores.records import Record
 from estoc_server.usage import meter
+from estoc_server.usage.ledger import Ledger
 from estoc_server.usage.storage import Books
-from tests.support.waiting import PATIENCE_SECONDS
+from tests.support.waiting import PATIENCE_SECONDS, eventually
 
 NOTE = {"type": "note", "text": "a note"}
 DUEL = {"type": "add", "entries": [{"stock": "humain", "owner": "ann"}, {"stock": "orque"}]}
@@ -46,6 +49,10 @@ class Shop:
 
     def opened(self):
         return open_with_archive(self.store, None, self.blobs)
+
+    async def damage(self, table, name, value=b"Z]"):
+        async with self.opened() as store:
+            await store.records.edit(self.tenant, [Record(table, name, value)])
 
     def estoc(self, *arguments):
         return estoc(*arguments, f"--store={self.store}", f"--blobs={self.blobs}")
@@ -258,3 +265,73 @@ async def test_a_backup_keeps_the_quota_and_what_deleted_sessions_had_used(shop,
         usage = json.loads(await estoc("usage", "--all", "--json", *place))
         assert [(month["sessions_created"], month["commands"]) for month in usage["months"]] == [(2, 4)]
         assert (usage["sessions"], usage["quota"]) == (1, {"sessions": 1, "bytes": 2 * 10**9})
+
+
+@pytest.mark.parametrize("value", [b"Z]", b"", b"[1]"], ids=["not JSON", "empty", "cut short"])
+async def test_a_damaged_account_is_counted_again_and_bills_nothing_twice(shop, value):
+    kept, deleted, sound = [await shop.session() for _ in range(3)]
+    for session in (kept, deleted, sound):
+        await session.send(NOTE, seat="ann")
+    before, listed = await shop.one.usage(), await shop.one.sessions(seat="ann")
+
+    async def damage_both():
+        for session in (kept, deleted):
+            await shop.damage("accounts", session.id, value)
+
+    await damage_both()
+    with capture_logs() as said:
+        assert await shop.one.sessions(seat="ann") == listed
+    assert {line.get("record") for line in said} >= {kept.id, deleted.id}
+    await damage_both()
+    assert await asyncio.gather(shop.one.usage(), shop.other.usage()) == [before, before]
+    await damage_both()
+    await kept.upload_image(picture())
+    await deleted.delete()
+    await kept.send(NOTE)
+    usage, size = await shop.one.usage(), await log_bytes(kept) + await log_bytes(sound) + len(picture())
+    assert (usage.sessions, usage.bytes, usage.months) == (2, size, (this_month(3, 4),))
+
+
+async def test_damaged_totals_are_added_up_again_and_a_damaged_cap_is_reached(shop):
+    session = await shop.session()
+    await shop.cap(sessions=5)
+    for name in ("sessions", "bytes", f"commands:{this_month(0, 0).month}"):
+        await shop.damage("usage", name)
+    await session.send(NOTE)
+    assert len(await shop.one.sessions()) == 1
+    usage = await shop.one.usage()
+    assert (usage.sessions, usage.bytes, usage.months) == (1, await log_bytes(session), (this_month(1, 1),))
+
+    await shop.damage("usage", "quota:sessions")
+    with capture_logs() as said:
+        assert await refusal_of(shop.one.create("d10")) == ("limit", "quota.sessions")
+    assert "quota:sessions" in [line.get("record") for line in said]
+    await shop.cap(sessions=5)
+    await shop.one.create("d10")
+
+
+@on_sqlite
+async def test_a_backup_is_made_despite_damaged_usage(shop, tmp_path):
+    session = await shop.session()
+    await shop.cap(sessions=5)
+    await shop.damage("accounts", session.id)
+    await shop.damage("usage", "bytes")
+    await shop.estoc("backup", str(backup := tmp_path / "all.backup"))
+    start = json.loads(backup.read_bytes().splitlines()[0])
+    assert start["usage"][shop.tenant]["quota:sessions"] == 5
+
+
+async def test_a_bug_in_one_tenants_recount_does_not_stop_the_others(serve, tmp_path, monkeypatch):
+    counted = []
+
+    async def usage(_, tenant):
+        counted.append(tenant)
+        raise RuntimeError("a bug")
+
+    async with open_with_archive(f"sqlite://{tmp_path}/fights.db") as store:
+        for tenant in ("a", "b"):
+            await Books(store.records).set_quota(tenant, Quota(1))
+    monkeypatch.setattr(meter, "COUNT_SECONDS", 0.02)
+    monkeypatch.setattr(Ledger, "usage", usage)
+    await serve()
+    await eventually(lambda: counted == ["a", "b"])
