@@ -17,7 +17,7 @@ from estoc_rules.table.core.seeds import hash_seed
 from estoc_server.archive.store import ArchivingStore
 from estoc_server.backups.importing import ImportedLog
 from estoc_server.clock import now_ms
-from estoc_server.history.catalog import every_session
+from estoc_server.history.catalog import every_session, read_summary
 from estoc_server.history.integrity import check_head, link_of, read_seed, sound_pages
 from estoc_server.images.storage import Images
 from estoc_server.stores.interface import Listing, Seed, SessionKey
@@ -25,6 +25,7 @@ from estoc_server.stores.refusals import Damage, damaged_seed
 from estoc_server.usage.backups import saved_usage
 
 FORMAT = 1
+_ATTEMPTS_MAX = 3
 # Found in the bytes, so that a log is backed up even when its ruleset is not installed.
 _SEED_HASH = re.compile(rb'"seed_hash":"([0-9a-f]{64})"')
 
@@ -70,6 +71,15 @@ class SavedSession(NamedTuple):
     """They are read from the file as they are asked for, and only until the next session is."""
 
 
+class _Copy(NamedTuple):
+    """What could be read of a session."""
+
+    header: bytes
+    commits: list[bytes]
+    seeds: dict[str, bytes]
+    damage: Damage | None
+
+
 class Backup:
     """Reads a whole store out as the chunks of a backup file.
 
@@ -84,6 +94,8 @@ class Backup:
         self.damaged: list[Damage] = []
         self.bad_images: list[Refusal] = []
         self._store = store
+        self._remade: set[SessionKey] = set()
+        """Read again as they now are. The list may give them a second time, at their new place."""
 
     async def chunks(self) -> AsyncIterator[bytes]:
         start = json.encode(Start(FORMAT, now_ms(), await saved_usage(self._store))) + b"\n"
@@ -92,7 +104,7 @@ class Backup:
         for tenant in await self._store.tenants():
             async for listing in every_session(self._store, tenant):
                 key = SessionKey(tenant, listing.id)
-                if lines := await self._lines(key, listing):
+                if key not in self._remade and (lines := await self._lines(key, listing)):
                     entries += 1
                     digest.update(chunk := b"\n".join(lines) + b"\n")
                     yield chunk
@@ -114,6 +126,33 @@ class Backup:
 
     async def _lines(self, key: SessionKey, listing: Listing) -> list[bytes]:
         """A session's part of the file. Empty if it has just been deleted, or if nothing of it is sound."""
+        for attempt in range(1, _ATTEMPTS_MAX + 1):
+            try:
+                copy: _Copy | Refusal = await self._read(key, listing)
+            except Refusal as refusal:
+                copy = refusal
+            if not (now := await self._store.describe(key)):
+                return []
+            is_remade = read_summary(now.summary).created_at != read_summary(listing.summary).created_at
+            is_sound = isinstance(copy, _Copy) and not copy.damage and not is_remade
+            if is_sound or now == listing or attempt == _ATTEMPTS_MAX:
+                break
+            listing = now  # What went wrong may only be that another log has taken its place.
+            self._remade.add(key)
+        if isinstance(copy, Refusal):
+            raise copy
+        header, commits, seeds, damage = copy
+        if damage:
+            self.damaged.append(damage)
+        else:
+            self.sessions += 1
+            self.commits += len(commits)
+        kept = SessionStart(
+            *key, len(commits), listing.read_only or bool(damage), bool(damage), listing.archived
+        )
+        return [json.encode(kept), header, *commits, json.encode(Secrets(seeds))] if commits else []
+
+    async def _read(self, key: SessionKey, listing: Listing) -> _Copy:
         header, commits, seeds, damage = b"", list[bytes](), dict[str, bytes](), None
         try:
             header = await self._store.header(key) or b""
@@ -122,8 +161,6 @@ class Backup:
             last = link_of(commits[-1]) if commits else None
             await check_head(self._store, key, listing.head, last.hash if last else "")
         except Refusal as refusal:
-            if not await self._store.head(key):
-                return []
             if refusal.code != "unreadable":
                 raise
             damage = Damage(key, len(commits) + 1)
@@ -135,17 +172,7 @@ class Backup:
                 seeds[seed_hash] = seed
             elif seed is not None:
                 damage = damage or damaged_seed(key, len(commits))
-        if not await self._store.head(key):  # Its seeds went with it.
-            return []
-        if damage:
-            self.damaged.append(damage)
-        else:
-            self.sessions += 1
-            self.commits += len(commits)
-        kept = SessionStart(
-            *key, len(commits), listing.read_only or bool(damage), bool(damage), listing.archived
-        )
-        return [json.encode(kept), header, *commits, json.encode(Secrets(seeds))] if commits else []
+        return _Copy(header, commits, seeds, damage)
 
 
 def check_whole(lines: Iterable[bytes]) -> int:

@@ -1,0 +1,56 @@
+"""What a backup makes of sessions that change under it, or that lack a seed."""
+
+import pytest
+
+from estoc_client import Client
+from estoc_server.archive.store import open_with_archive
+from estoc_server.backups.files import Backup, check_whole, saved_sessions
+from estoc_server.history import catalog
+
+NOTE = {"type": "note", "text": "a note"}
+
+
+@pytest.fixture
+async def admin(serve, tmp_path):
+    server = await serve(blobs=str(tmp_path / "blobs"))
+    async with Client(server.url, server.admin_token) as admin:
+        yield admin
+
+
+@pytest.fixture
+async def store(admin, tmp_path):
+    async with open_with_archive(f"sqlite://{tmp_path}/fights.db", None, str(tmp_path / "blobs")) as store:
+        yield store
+
+
+async def new(admin, **fields):
+    return admin.session((await admin.create("d10", **fields)).session)
+
+
+async def saved_by(backup):
+    lines = b"".join([chunk async for chunk in backup.chunks()]).splitlines(keepends=True)
+    check_whole(lines)
+    return list(saved_sessions(lines))
+
+
+@pytest.mark.parametrize("page", [1, 200])
+@pytest.mark.parametrize("before", ["header", "seed"])
+async def test_a_session_that_is_made_again_meanwhile_is_saved_once_as_it_now_is(
+    admin, store, monkeypatch, before, page
+):
+    remade, other = await new(admin, external_id="room"), await new(admin)
+    await remade.send(NOTE)
+    ask = getattr(store, before)
+
+    async def remake_first(*arguments):
+        monkeypatch.setattr(store, before, ask)
+        await remade.delete()
+        await new(admin, external_id="room")
+        return await ask(*arguments)
+
+    monkeypatch.setattr(store, before, remake_first)
+    monkeypatch.setattr(catalog, "PAGE_SESSIONS", page)
+    saved = await saved_by(backup := Backup(store))
+    assert [each.kept.session for each in saved] == [remade.id, other.id]
+    assert saved[0].lines == (await remade.export()).splitlines() and saved[0].seeds
+    assert (backup.sessions, backup.damaged) == (2, [])
