@@ -1,5 +1,8 @@
 """What a backup makes of sessions that change under it, or that lack a seed."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from estoc_client import Client
@@ -54,3 +57,14 @@ async def test_a_session_that_is_made_again_meanwhile_is_saved_once_as_it_now_is
     assert [each.kept.session for each in saved] == [remade.id, other.id]
     assert saved[0].lines == (await remade.export()).splitlines() and saved[0].seeds
     assert (backup.sessions, backup.damaged) == (2, [])
+
+
+async def test_a_missing_seed_is_damage_unless_it_was_disclosed(admin, store, tmp_path):
+    disclosed, sealed = await new(admin), await new(admin)
+    first_seeds = [saved.seeds[0] for saved in await saved_by(Backup(store))]
+    await disclosed.send({"type": "disclose"})
+    with closing(sqlite3.connect(tmp_path / "fights.db")) as database, database:
+        database.executemany("DELETE FROM seeds WHERE hash = ? AND secret = ?", first_seeds)
+    saved = await saved_by(backup := Backup(store))
+    assert [damage.session.id for damage in backup.damaged] == [sealed.id]
+    assert [(each.kept.damaged, each.kept.read_only) for each in saved] == [(False, False), (True, True)]

@@ -13,7 +13,9 @@ from typing import NamedTuple
 from msgspec import DecodeError, Struct, json
 
 from estoc_protocol.errors import Refusal
+from estoc_rules.table.core.records import tag_of
 from estoc_rules.table.core.seeds import hash_seed
+from estoc_rules.table.session.lifecycle import Disclosed, SeedCommitted
 from estoc_server.archive.store import ArchivingStore
 from estoc_server.backups.importing import ImportedLog
 from estoc_server.clock import now_ms
@@ -28,6 +30,7 @@ FORMAT = 1
 _ATTEMPTS_MAX = 3
 # Found in the bytes, so that a log is backed up even when its ruleset is not installed.
 _SEED_HASH = re.compile(rb'"seed_hash":"([0-9a-f]{64})"')
+_COMMITTED, _DISCLOSED = tag_of(SeedCommitted), tag_of(Disclosed)
 
 
 class Start(Struct, tag="estoc_backup", omit_defaults=True):
@@ -69,6 +72,28 @@ class SavedSession(NamedTuple):
     seeds: list[Seed]
     images: Iterator[bytes]
     """They are read from the file as they are asked for, and only until the next session is."""
+
+
+class _Event(Struct, gc=False):
+    type: str = ""
+    seed_hash: object = None
+
+
+class _Commit(Struct, gc=False):
+    events: list[_Event]
+
+
+def _sealed_seeds(commits: list[bytes]) -> set[object]:
+    """The hashes of the seeds that a log has taken since its last disclosure."""
+    sealed: set[object] = set()
+    for line in commits:
+        if _COMMITTED.encode() in line or _DISCLOSED.encode() in line:
+            for event in json.decode(line, type=_Commit).events:
+                if event.type == _DISCLOSED:
+                    sealed.clear()
+                elif event.type == _COMMITTED:
+                    sealed.add(event.seed_hash)
+    return sealed
 
 
 class _Copy(NamedTuple):
@@ -172,6 +197,9 @@ class Backup:
                 seeds[seed_hash] = seed
             elif seed is not None:
                 damage = damage or damaged_seed(key, len(commits))
+        # Only a seed that is still sealed is needed, and only by a session that can be played on.
+        if not damage and not listing.read_only and not seeds.keys() >= _sealed_seeds(commits):
+            damage = damaged_seed(key, len(commits))
         return _Copy(header, commits, seeds, damage)
 
 
