@@ -55,8 +55,10 @@ class Dispatcher:
 
     async def run(self) -> None:
         while True:
-            with suppress(Refusal):
+            try:
                 await self.refresh()
+            except Exception as error:
+                as_refusal(error)
             await asyncio.sleep(self._timing.tick)
 
     async def refresh(self) -> None:

@@ -3,21 +3,28 @@
 None of it is a copy of a commit. A message is made from the log each time that it is sent.
 """
 
+import re
 from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 from secrets import token_hex
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from msgspec import Struct, json
+from msgspec import MsgspecError, Struct, json
 
 from estoc_protocol.views import Lang, Role
 from estoc_protocol.webhooks import WebhookKind, WebhookStatus
+from estoc_server.logs import log
 from estoc_server.stores.records import NO_TENANT, Clear, Edit, Record, Records
+
+T = TypeVar("T")
 
 _REGISTRATIONS = "webhooks"
 _VERSION = "/version"
 """The record that changes with any registration. No tenant has this name."""
 _DELETED = "/deleted"
 _EDITS_AT_ONCE = 500
+_BETWEEN_WEBHOOKS = re.compile(rb',(?=\{"tenant":)')
+"""It cannot match inside a string, whose quotes are escaped."""
 
 
 class Webhook(Struct, frozen=True, omit_defaults=True):
@@ -89,10 +96,10 @@ class Registrations:
 
     async def all(self) -> list[Webhook]:
         stored = await self._records.all(NO_TENANT, _REGISTRATIONS)
-        return [webhook for name, value in stored.items() if name != _VERSION for webhook in _webhooks(value)]
+        return [hook for name, value in stored.items() if name != _VERSION for hook in _webhooks(name, value)]
 
     async def of(self, tenant: str) -> list[Webhook]:
-        return _webhooks((await self._records.get(NO_TENANT, _REGISTRATIONS, tenant))[0])
+        return _webhooks(tenant, (await self._records.get(NO_TENANT, _REGISTRATIONS, tenant))[0])
 
     async def swap(self, tenant: str, old: Sequence[Webhook], new: Sequence[Webhook]) -> bool:
         """Replace a tenant's webhooks. False if they are no longer `old`."""
@@ -101,17 +108,31 @@ class Registrations:
             Record(_REGISTRATIONS, tenant, json.encode(new) if new else None),
             Record(_REGISTRATIONS, _VERSION, token_hex(8).encode()),
         ]
-        return _webhooks(stored) == list(old) and await self._records.edit(
+        return _webhooks(tenant, stored) == list(old) and await self._records.edit(
             NO_TENANT, edits, [Record(_REGISTRATIONS, tenant, stored)]
         )
 
 
-def _webhooks(stored: bytes | None) -> list[Webhook]:
-    return json.decode(stored or b"[]", type=list[Webhook])
+@lru_cache(1024)
+def _report_damage(tenant: str, table: str, name: str) -> None:
+    """Tell the operator once, and without the value, which may hold a secret."""
+    log.error("a webhook's record is damaged", tenant=tenant, table=table, record=name)
 
 
-def _deletions(stored: bytes | None) -> list[Deletion]:
-    return json.decode(stored or b"[]", type=list[Deletion])
+def _decoded(tenant: str, record: Record, kind: type[T]) -> T | None:
+    """A record's value. None if it is missing, or damaged."""
+    try:
+        return None if record.value is None else json.decode(record.value, type=kind)
+    except (MsgspecError, UnicodeDecodeError):
+        _report_damage(tenant, record.table, record.name)
+        return None
+
+
+def _webhooks(tenant: str, stored: bytes | None) -> list[Webhook]:
+    """A tenant's webhooks. Each is decoded alone, so that damage to one spares the others."""
+    parts = [] if stored is None else _BETWEEN_WEBHOOKS.split(stored[1:-1])
+    found = [_decoded(tenant, Record(_REGISTRATIONS, tenant, part), Webhook) for part in parts]
+    return [webhook for webhook in found if webhook]
 
 
 class Progress:
@@ -136,6 +157,14 @@ class Progress:
     def _report(self, status: WebhookStatus, revision: int) -> Record:
         return Record(self._own, "report", json.encode(Report(status, revision, token_hex(4))))
 
+    def _cursor(self, session: str, stored: bytes | None) -> Cursor | None:
+        """Without its cursor, a session is told again from its start, under the same ids."""
+        return _decoded(self._tenant, Record(self._cursors, session, stored), Cursor)
+
+    def _deletions(self, session: str, stored: bytes | None) -> list[Deletion]:
+        """Without these, a deletion is still told, from the cursor that its session leaves."""
+        return _decoded(self._tenant, Record(self._cursors, session + _DELETED, stored), list[Deletion]) or []
+
     async def open(self, cursors: Mapping[str, Cursor]) -> None:
         edits = [Record(self._cursors, session, json.encode(cursor)) for session, cursor in cursors.items()]
         for first in range(0, len(edits), _EDITS_AT_ONCE):
@@ -147,7 +176,7 @@ class Progress:
 
     async def lease(self) -> Lease:
         holder, report = await self._records.get(self._tenant, self._own, "holder", "report")
-        return Lease(holder, json.decode(report or b"{}", type=Report))
+        return Lease(holder, _decoded(self._tenant, Record(self._own, "report", report), Report) or Report())
 
     async def pass_lease(self, holder: bytes, to: bytes, status: WebhookStatus, revision: int) -> bool:
         """Take the lease from its holder, renew it, or free it, with a new report."""
@@ -164,14 +193,14 @@ class Progress:
 
     async def of_session(self, session: str) -> tuple[Cursor | None, list[Deletion]]:
         cursor, deleted = await self._records.get(self._tenant, self._cursors, session, session + _DELETED)
-        return json.decode(cursor, type=Cursor) if cursor else None, _deletions(deleted)
+        return self._cursor(session, cursor), self._deletions(session, deleted)
 
-    async def of_all_sessions(self) -> tuple[dict[str, Cursor], list[str]]:
+    async def of_all_sessions(self) -> tuple[dict[str, Cursor | None], list[str]]:
         """Each session's cursor, and the sessions that have a deletion."""
         stored = await self._records.all(self._tenant, self._cursors)
         deleted = [name.removesuffix(_DELETED) for name in stored if name.endswith(_DELETED)]
-        read = json.Decoder(Cursor).decode
-        return {name: read(value) for name, value in stored.items() if not name.endswith(_DELETED)}, deleted
+        sessions = [name for name in stored if not name.endswith(_DELETED)]
+        return {session: self._cursor(session, stored[session]) for session in sessions}, deleted
 
     async def move_cursor(self, holder: bytes, session: str, cursor: Cursor) -> bool:
         return await self._edit([Record(self._cursors, session, json.encode(cursor))], self._held_by(holder))
@@ -181,7 +210,9 @@ class Progress:
         name = session + _DELETED
         while True:
             [stored] = await self._records.get(self._tenant, self._cursors, name)
-            others = [other for other in _deletions(stored) if other.created_at != deletion.created_at]
+            others = [
+                one for one in self._deletions(session, stored) if one.created_at != deletion.created_at
+            ]
             noted = Record(self._cursors, name, json.encode([*others, deletion]))
             if await self._edit([noted], self._registered, Record(self._cursors, name, stored), durable=True):
                 return
@@ -190,10 +221,10 @@ class Progress:
 
     async def forget(self, holder: bytes, session: str, created_at: int) -> bool:
         """Drop what is kept of a session whose deletion has been told. False if that has just changed."""
-        name, (cursor, deletions) = session + _DELETED, await self.of_session(session)
-        others = [other for other in deletions if other.created_at != created_at]
+        name = session + _DELETED
+        stored, deleted = await self._records.get(self._tenant, self._cursors, session, name)
+        others = [other for other in self._deletions(session, deleted) if other.created_at != created_at]
         edits = [Record(self._cursors, name, json.encode(others) if others else None)]
-        if cursor and cursor.created_at == created_at:
+        if not (cursor := self._cursor(session, stored)) or cursor.created_at == created_at:
             edits.append(Record(self._cursors, session, None))
-        as_read = Record(self._cursors, name, json.encode(deletions) if deletions else None)
-        return await self._edit(edits, self._held_by(holder), as_read)
+        return await self._edit(edits, self._held_by(holder), Record(self._cursors, name, deleted))
