@@ -47,10 +47,18 @@ async def archive(store: ArchivableStore, blobs: Blobs, session: SessionKey) -> 
         contents = await store.contents(session)
         if contents is None or not await store.confirm(session, contents.listing.head):
             return False
-        name = await _write_copy(store, blobs, session, contents)
     except Archived:
         return False
     listing = contents.listing
+    try:
+        name = await _write_copy(store, blobs, session, contents)
+    except Archived:
+        return False
+    except Refusal as refusal:
+        # Whoever has deleted, erased or archived the session meanwhile has removed this copy's draft.
+        if refusal.code != "unavailable" or await store.describe(session) == listing:
+            raise
+        return False
     stub = Stub(listing.head, listing.read_only, listing.summary, listing.rewrites, contents.edition, name)
     try:
         await _check_copy(ArchiveReader(blobs, session, name), session, listing.head)

@@ -6,7 +6,7 @@ Any call may raise `Refusal("unavailable")`. All of a session's blobs are under 
 import asyncio
 import os
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import timedelta
@@ -31,6 +31,8 @@ FOLDER = "blobs"
 
 _THREADS = 8
 _S3_OPTIONS = ("endpoint", "region", "virtual_hosted_style_request")
+_DRAFT = re.compile(r"#\d+$")
+"""In a folder, obstore writes to such a name first. It neither lists nor deletes one whose writer died."""
 log = structlog.get_logger()
 
 
@@ -121,10 +123,11 @@ class Blobs:
         return None if self._empty else await self._run(read)
 
     async def sizes(self, prefix: str) -> dict[str, int]:
-        """The name and size of each blob under a prefix."""
+        """The name and size of each blob under a prefix, and of each draft that a write has left there."""
 
         def scan() -> dict[str, int]:
-            return {blob["path"]: blob["size"] for page in self._store.list(prefix) for blob in page}
+            whole = {blob["path"]: blob["size"] for page in self._store.list(prefix) for blob in page}
+            return dict(self._drafts(prefix)) | whole
 
         return {} if self._empty else await self._run(scan)
 
@@ -132,13 +135,23 @@ class Blobs:
         def remove() -> None:
             for name in names:
                 with suppress(FileNotFoundError):
-                    self._store.delete(name)
+                    if self._folder and _DRAFT.search(name):
+                        (self._folder / name).unlink()
+                    else:
+                        self._store.delete(name)
 
         if names and not self._empty:
             await self._run(remove)
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
+
+    def _drafts(self, prefix: str) -> Iterator[tuple[str, int]]:
+        if self._folder:
+            for folder, _, names in os.walk(self._folder / prefix):
+                for path in (Path(folder, name) for name in names if _DRAFT.search(name)):
+                    with suppress(FileNotFoundError):  # Its writer has finished.
+                        yield path.relative_to(self._folder).as_posix(), path.stat().st_size
 
     def _sync(self, name: str) -> None:
         """Flush a file and the folders that lead to it, which obstore does not do."""
