@@ -158,6 +158,16 @@ async def test_a_restored_fight_says_so_takes_a_new_seed_and_goes_on(estoc, part
         assert (await gm.get("ask_audit"))["report"]["verdict"] == "sound"
 
 
+async def test_a_restore_refuses_the_blob_store_of_another_store(estoc, party, tmp_path):
+    await estoc("archive", party.session, "--blobs=blobs")
+    await estoc("backup", "all.gz", "--blobs=blobs")
+    refused = await estoc("restore", "all.gz", "--blobs=blobs", store="drill.db", exit=2)
+    assert "holds the archive of another" in refused.stderr
+    assert "1 already in the store" in (await estoc("restore", "all.gz", "--blobs=blobs")).stderr
+    assert "Restored 1" in (await estoc("restore", "all.gz", "--blobs=other", store="drill.db")).stderr
+    assert party.session in (await estoc("export", party.session, "--blobs=blobs")).stdout
+
+
 async def test_a_damaged_backup_restores_nothing(estoc, party, tmp_path):
     await estoc("backup", "all")
     whole = (tmp_path / "all").read_bytes()
