@@ -13,7 +13,7 @@ from estoc_protocol import wire
 from estoc_protocol.actions import Action
 from estoc_protocol.campaign import KeptItem, PastFight, Trials
 from estoc_protocol.images import ImageInfo
-from estoc_protocol.log import FORMAT, Format
+from estoc_protocol.log import Format
 from estoc_protocol.previews import Mend, RosterPreview
 from estoc_protocol.receipts import SignedReceipt, is_genuine
 from estoc_protocol.reports import AuditReport, OddsRow, Statistics
@@ -70,7 +70,7 @@ class Session:
         return "".join(f"{line}\n" for line in lines).encode()
 
     async def fork(
-        self, seq: int, *, title: str | None = None, format: Format = FORMAT, keep_seats: bool = False
+        self, seq: int, *, title: str | None = None, format: Format | None = None, keep_seats: bool = False
     ) -> wire.Created:
         return await self._ask(wire.Fork(new_id(), self.id, seq, title, format, keep_seats), wire.Created)
 

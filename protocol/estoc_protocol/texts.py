@@ -1,7 +1,7 @@
 """Log format 2: each personal text is a digest in the hashed commit, and rides beside it under `texts`."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -52,12 +52,12 @@ def false_digest(texts: Mapping[str, object]) -> str | None:
 def hashed_line_with_texts(
     commit: Commit[Any, Any],
     random_bytes: Callable[[int], bytes],
-    writers: Mapping[str, str] = {},
+    writers: Mapping[str, Sequence[str]] = {},
     body: bytes | None = None,
 ) -> bytes:
     """Give a new commit its hash in format 2, and return its line.
 
-    `writers` gives the seat of each text that the commit copies from another log.
+    `writers` gives, for each text that the commit copies from another log, the seats that wrote it, in order.
     `body` is as for `hashed_line`.
     """
     if not has_personal_text((commit.command, *commit.events)):
@@ -70,7 +70,10 @@ def hashed_line_with_texts(
     def set_apart(one: Found) -> str:
         if one.text == ABSENT:  # The copy of an erased text.
             return ABSENT
-        seat = one.seat or sent.get(one.text) or writers.get(one.text)
+        seat = one.seat or sent.get(one.text)
+        # A character may have changed hands since its notes were written.
+        if (wrote_it := writers.get(one.text)) and seat not in wrote_it:
+            seat = wrote_it[-1]
         if (one.text, seat) not in digests:
             # Not from the commit's own salt, which outlasts an erasure and would let guesses be tested.
             salted = SaltedText(random_bytes(_SALT_BYTES).hex(), one.text, seat, audiences.get(one.text))

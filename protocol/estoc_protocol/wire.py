@@ -221,7 +221,8 @@ class Fork(Seated, frozen=True, tag="fork"):
 
     seq: Seq
     title: Name | None = None
-    format: Format = FORMAT
+    format: Format | None = None
+    """By default, that of this session."""
     keep_seats: bool = False
     """Invite the present seats to the fork. Their links to this session lead there, by `enter_fork`."""
 

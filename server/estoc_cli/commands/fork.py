@@ -38,7 +38,6 @@ def command(
                 head if at is None else at,
                 head=head,
                 title=title,
-                format=parent.format,
                 seats=seats,
                 blobs=source.blobs,
                 random_bytes=os.urandom,

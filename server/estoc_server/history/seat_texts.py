@@ -10,6 +10,7 @@ from estoc_protocol.errors import Refusal
 from estoc_protocol.log import Commit, Header, canonical
 from estoc_protocol.personal import personal_texts
 from estoc_protocol.texts import SaltedText, digests_in, joined, split
+from estoc_rules.table.core.state import SERVER
 from estoc_rules.table.registry import engine_for
 
 _commits = json.Decoder(Commit[Raw, Raw])
@@ -64,9 +65,11 @@ class SeatTexts:
         )
         erased = []
         for digest, salted in texts.items():
-            if salted and self._is_own(salted, commit.seat, is_copy=digest not in sent):
+            # The server's commands copy texts too: it lists a fork under the title that a GM wrote.
+            is_copy = digest not in sent or (salted is not None and salted.seat == SERVER != self._seat)
+            if salted and self._is_own(salted, commit.seat, is_copy=is_copy):
                 erased.append(digest)
-                if (digest in sent and not is_repeated) or salted.text not in self._own:
+                if not (is_copy or is_repeated) or salted.text not in self._own:
                     self._note(commit, salted.text)
             elif salted and digest in sent:
                 self._written_by_others.add((salted.seat, salted.text))

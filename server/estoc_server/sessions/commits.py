@@ -1,7 +1,7 @@
 """What every writer of a commit needs: the size of its salt, and its stored form."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from estoc_protocol.log import Commit, hashed_line
@@ -12,7 +12,10 @@ SALT_BYTES = 16
 
 
 def hashed_commit(
-    commit: Commit[Any, Any], format: int, writers: Mapping[str, str] = {}, body: bytes | None = None
+    commit: Commit[Any, Any],
+    format: int,
+    writers: Mapping[str, Sequence[str]] = {},
+    body: bytes | None = None,
 ) -> HashedCommit:
     """Hash a new commit in its log's format, and give it in the form that a store appends."""
     line = (

@@ -1,7 +1,7 @@
 """Makes a new session, empty or with a sample encounter."""
 
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from hashlib import sha256
 from typing import Any
@@ -52,7 +52,7 @@ class NewLog:
         *,
         recalled: Game | None = None,
         campaigns: Campaigns | None = None,
-        writers: Mapping[str, str] = {},
+        writers: Mapping[str, Sequence[str]] = {},
     ) -> None:
         """Decide a command as the server. The keywords give what a fork copies from its parent."""
         command_id = f"invite-{len(self._commits)}" if "seat" in plain else plain["type"]

@@ -1,16 +1,15 @@
 """Makes a fork: a new session that starts from the game as it was at a commit of another."""
 
-from collections.abc import Sequence
-from contextlib import nullcontext
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext, suppress
 
 from msgspec import Raw, json
 from msgspec.structs import replace
 
 from estoc_protocol.errors import Refusal
-from estoc_protocol.log import Commit, canonical
+from estoc_protocol.log import Commit
 from estoc_protocol.personal import personal_texts
-from estoc_protocol.texts import split
+from estoc_protocol.texts import ABSENT, digests_in, split
 from estoc_rules.table.core.campaign import Campaigns
 from estoc_rules.table.core.state import Seat, Session
 from estoc_server.images.storage import Images
@@ -35,7 +34,7 @@ async def fork(
     *,
     head: int,
     title: str | None,
-    format: int,
+    format: int | None = None,
     seats: Sequence[Seat],
     blobs: Blobs,
     random_bytes: RandomBytes,
@@ -43,50 +42,68 @@ async def fork(
 ) -> tuple[str, str]:
     """Fork at the commit `seq` of a log that ends at `head`. Returns the fork's id and title.
 
+    Its `title` and `format` are its parent's, unless they are given.
     The `seats` are listed as invitations: each brings entropy to the new dice when it is taken again.
     """
     if not 1 <= seq <= head:
         raise Refusal("not_found", phrase("outside_log", seq=seq, head=head), "seq")
     state, commit_hash = await parent.state_at(seq)
     origin = {"session": parent.key.id, "seq": seq, "hash": commit_hash}
-    title = title or state.session.title
     key = SessionKey(parent.key.tenant, new_id())
-    game, campaigns = state.game, Campaigns()
+    format, game, campaigns = format or parent.format, state.game, Campaigns()
     if game.campaign_seq:  # The fork's first commit holds all of the library and the reserve.
         campaigns.know(1, await read_campaign(parent, Campaigns(), game.campaign_seq))
         game = replace(game, campaign_seq=1)
-    copied = personal_texts((game, campaigns.at(game.campaign_seq).items))
-    unsigned = {found.text for found in copied if found.seat is None}
-    writers = await _writers_of(unsigned, parent, seq) if format == 2 else {}
-    commands: list[dict[str, Any]] = [
-        {"type": "open", "title": title, "parent": origin},
-        *({"type": "list_invitation", "seat": s.id, "name": s.name, "role": s.role} for s in seats),
-    ]
+    copied = {found.text for found in personal_texts((game, campaigns.at(game.campaign_seq).items))}
+    wanted = {*copied, *(() if title else [state.session.title])} - {ABSENT}
+    writers = await _writers_of(wanted, parent, seq) if format == 2 else {}
+    title = title or state.session.title
     async with admit(key):
-        ground = state.game.map
-        if ground and ground.image and (image := await Images(blobs, parent.key).get(ground.image)):
-            await Images(blobs, key).put(image)
         log = NewLog(key, parent.engine, format, random_bytes)
-        for command in commands:
-            log.play(command, recalled=game, campaigns=campaigns, writers=writers)
-        await log.save(parent.store)
+        opening = {"type": "open", "title": title, "parent": origin}
+        log.play(opening, recalled=game, campaigns=campaigns, writers=writers)
+        for seat in seats:
+            log.play({"type": "list_invitation", "seat": seat.id, "name": seat.name, "role": seat.role})
+        images, ground = Images(blobs, key), game.map and game.map.image
+        if ground and (image := await Images(blobs, parent.key).get(ground)):
+            await images.put(image)
+        try:
+            await log.save(parent.store)
+        except Refusal as refusal:
+            if ground and refusal.code != "outcome_unknown":  # Nothing else would ever delete it.
+                with suppress(Refusal):
+                    await images.delete(ground)
+            raise
     return key.id, title
 
 
-async def _writers_of(wanted: set[str], log: StoredLog, seq: int) -> dict[str, str]:
-    """The seat that last wrote each of these texts, up to commit `seq`, so that a fork can erase them too.
+async def _writers_of(wanted: set[str], log: StoredLog, seq: int) -> dict[str, list[str]]:
+    """The seats that wrote these texts, up to commit `seq`, so that a fork can erase them too.
 
     It reads the log from its start.
     """
-    writers: dict[str, str] = {}
-    if not wanted:
-        return writers
-    async for line in log.lines(0, seq):
-        if log.format == 1:
-            commit = _commits.decode(line)
-            command = bytes(commit.command)
-            writers |= {text: commit.seat for text in wanted if canonical(text) in command}
-        else:
-            salted = filter(None, split(line)[1].values())
-            writers |= {one.text: one.seat for one in salted if one.seat and one.text in wanted}
+    writers: dict[str, list[str]] = {}
+    if wanted:
+        async for line in log.lines(0, seq):
+            for text, seat in _written_in(line, log):
+                if text in wanted:
+                    writers[text] = [*(other for other in writers.get(text, ()) if other != seat), seat]
     return writers
+
+
+def _written_in(line: bytes, log: StoredLog) -> Iterator[tuple[str, str]]:
+    """Each text that a commit brings, with its seat. Copies, such as an undo holds, are left out."""
+    if log.format == 1:
+        commit = _commits.decode(line)
+        with suppress(Refusal):  # Its game cannot read so old a command.
+            for one in personal_texts(log.engine.codec.command(json.decode(commit.command))):
+                yield one.text, one.seat or commit.seat
+        return
+    record, texts = split(line)
+    if texts:
+        commit = _commits.decode(record)
+        # A fork's first commit names the writers of all that it copies.
+        brought = texts if commit.seq == 1 else digests_in(bytes(commit.command))
+        for digest, salted in texts.items():
+            if salted and salted.seat and digest in brought:
+                yield salted.text, salted.seat

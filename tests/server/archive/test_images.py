@@ -3,6 +3,7 @@
 import zlib
 from hashlib import sha256
 from io import BytesIO
+from unittest.mock import AsyncMock
 
 import httpx
 import pytest
@@ -14,6 +15,7 @@ from estoc_server.backups.files import Backup, check_whole, restore, saved_sessi
 from estoc_server.images import storage
 from estoc_server.images.checking import IMAGE_BYTES_MAX, check_image, media_type_of
 from estoc_server.images.storage import Images
+from estoc_server.sessions.creating import NewLog
 from estoc_server.stores.blobs import prefix_of
 from estoc_server.stores.interface import SessionKey
 from tests.server.peers import Party
@@ -107,6 +109,11 @@ async def test_an_image_s_life(node, store, tmp_path, monkeypatch):
         assert (await ask("DELETE", ann, f"/{image}")).status_code == 403
 
         seq = (await seated.play("set_map", image=image, width=4000, height=3000))["seq"]
+        before = await store.blobs.sizes(key.tenant)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(NewLog, "save", AsyncMock(side_effect=Refusal("unavailable", "the store is down")))
+            assert (await seated.ask("fork", seq=seq))["code"] == "unavailable"
+        assert await store.blobs.sizes(key.tenant) == before
         fork = await seated.get("fork", seq=seq)
         await store.archive(key)
         lines = b"".join([chunk async for chunk in Backup(store).chunks()]).splitlines(keepends=True)

@@ -1,10 +1,14 @@
 """A session is renamed, and a fork keeps its seats."""
 
+import json
+
 import pytest
 
 from estoc_client import Client
 from estoc_protocol.errors import Refusal
 from estoc_rules.table.registry import ruleset_names
+from estoc_server.archive.store import ArchivingStore
+from estoc_server.requests import forks
 
 
 @pytest.mark.parametrize("format", [1, 2])
@@ -61,3 +65,27 @@ async def test_a_kept_seat_follows_its_old_link_into_the_fork_and_no_other_does(
             assert (await table.audit()).verdict == "sound"
         await gm.send({"type": "disclose"})
         assert (await gm.audit()).verdict == "sound"
+
+
+@pytest.mark.parametrize("format", [1, 2])
+async def test_a_fork_keeps_its_parent_s_format(estoc, format):
+    async with Client(estoc.url, estoc.admin_token) as client:
+        parent = client.session((await client.create("d10", format=format)).session)
+        fork = client.session((await parent.fork(1)).session)
+        assert json.loads((await fork.export()).splitlines()[0])["format"] == format
+
+
+async def test_a_fork_is_made_once_and_listed_later_if_its_parent_cannot_be_written(serve, monkeypatch):
+    async def down(*_):
+        raise Refusal("unavailable", "the parent's shard is down")
+
+    monkeypatch.setattr(forks, "_LISTING_SECONDS", 0.01)
+    server = await serve()
+    async with Client(server.url, server.admin_token) as client:
+        gm = await client.join((await client.create("d10")).session)
+        with monkeypatch.context() as patch:
+            patch.setattr(ArchivingStore, "append", down)
+            fork = await gm.fork(gm.seq, keep_seats=True)
+            assert {info.session for info in await client.sessions()} == {gm.id, fork.session}
+        await gm.until(lambda: gm.view.table.forks)
+        assert [kept.session for kept in gm.view.table.forks] == [fork.session]
