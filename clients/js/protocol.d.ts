@@ -302,7 +302,10 @@ export interface Fork {
   session: string;
   seq: number;
   title?: string | null;
-  format?: 1 | 2;
+  /**
+   * By default, that of this session.
+   */
+  format?: (1 | 2) | null;
   /**
    * Invite the present seats to the fork. Their links to this session lead there, by `enter_fork`.
    */
@@ -1333,10 +1336,16 @@ export interface Erased {
 export interface SeatInSession {
   session: string;
   /**
-   * `found` is a dry run's. A session of format 1, or a damaged one, keeps its text until it is deleted.
+   * `found` is a dry run's. A session of format 1 keeps its text until it is deleted.
+   *
+   * An `unreadable` one may or may not hold some: mend it and erase again.
    */
-  outcome: "erased" | "found" | "needs_deletion";
+  outcome: "erased" | "found" | "needs_deletion" | "unreadable";
   texts?: SeatText[];
+  /**
+   * Why the session is `unreadable`.
+   */
+  cause?: string | null;
 }
 /**
  * A personal text, and the commit that brought it.

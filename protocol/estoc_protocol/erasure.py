@@ -17,6 +17,11 @@ class SeatText(Shown, frozen=True):
 
 class SeatInSession(Shown, frozen=True):
     session: str
-    outcome: Literal["erased", "found", "needs_deletion"]
-    """`found` is a dry run's. A session of format 1, or a damaged one, keeps its text until it is deleted."""
+    outcome: Literal["erased", "found", "needs_deletion", "unreadable"]
+    """`found` is a dry run's. A session of format 1 keeps its text until it is deleted.
+
+    An `unreadable` one may or may not hold some: mend it and erase again.
+    """
     texts: tuple[SeatText, ...] = ()
+    cause: str | None = None
+    """Why the session is `unreadable`."""

@@ -20,14 +20,14 @@ from estoc_server.sessions.stored import StoredLog
 from estoc_server.stores.interface import SessionKey, Store
 from estoc_server.stores.refusals import no_session
 
-_NEEDS_DELETION = 3
+_TEXT_REMAINS = 3
 
 
 async def _seat_id(target: Store, key: SessionKey | None, text: str) -> str:
     """Within one session, a seat may go by its name. Across sessions, a name could be several people's."""
     found = []
     if key:
-        with suppress(Refusal):  # A damaged log is listed for deletion.
+        with suppress(Refusal):  # A damaged log is listed as unreadable.
             log = await StoredLog.open(target, key)
             found = seats_called((await log.last_sound_state(await log.last_seq())).state.session, text)
     if len(found) > 1:
@@ -61,8 +61,8 @@ def command(
 ) -> None:
     """Find a seat in a tenant's sessions, write its personal text as JSON Lines, then erase it for good.
 
-    The logs stay sound, and the server may be running. Sessions of log format 1, and damaged ones, keep
-    their text: they are listed for `estoc delete`, and the exit code is 3.
+    The logs stay sound, and the server may be running. Sessions of log format 1, and those that cannot
+    be read, keep their text: they are listed, and the exit code is 3.
 
     Example: estoc erase user-42 --out user-42.jsonl --yes
     """
@@ -79,8 +79,9 @@ def command(
             return [one for key in keys if (one := await erase_seat(target, key, seat_id, dry_run=dry_run))]
 
     found = asyncio.run(search(dry_run=True))
-    with output(out) as file:
-        file.writelines(json.encode(one) + b"\n" for one in found)
+    if session and not found:
+        raise Refusal("not_found", f"the session {session} has no seat of the id or name {seat!r}")
+    _export(found, out)
     click.echo(f"Found {_amount(found)}.", err=True)
     if not dry_run and (erasable := [one for one in found if one.outcome == "found"]):
         if not yes:
@@ -90,7 +91,20 @@ def command(
     if kept := [one.session for one in found if one.outcome == "needs_deletion"]:
         click.echo("These keep their text until they are deleted:", err=True)
         click.echo("".join(f"  {printable(id)}\n" for id in kept), nl=False, err=True)
-        raise SystemExit(_NEEDS_DELETION)
+    if unread := [f"{one.session}: {one.cause}" for one in found if one.outcome == "unreadable"]:
+        click.echo("These cannot be read, and may hold its text. Mend them, then erase again:", err=True)
+        click.echo("".join(f"  {printable(line)}\n" for line in unread), nl=False, err=True)
+    if kept or unread:
+        raise SystemExit(_TEXT_REMAINS)
+
+
+def _export(found: list[SeatInSession], out: Path | None) -> None:
+    lines = b"".join(json.encode(one) + b"\n" for one in found)
+    # Text that has been erased is not found again, so an earlier export may be its only copy.
+    if out and out.is_file() and out.read_bytes() not in (b"", lines):
+        raise Refusal("conflict", f"{out} holds something else already: give --out a new name")
+    with output(out) as file:
+        file.write(lines)
 
 
 def _amount(found: list[SeatInSession]) -> str:

@@ -10,7 +10,7 @@ from msgspec import MsgspecError, json
 from msgspec.structs import replace
 
 from estoc_protocol.erasure import SeatInSession
-from estoc_protocol.errors import Refusal
+from estoc_protocol.errors import PASSING, Refusal
 from estoc_protocol.log import Header, canonical
 from estoc_protocol.texts import ABSENT
 from estoc_rules.table.core.seeds import Seeds
@@ -26,7 +26,7 @@ from estoc_server.phrases import phrase
 from estoc_server.sessions.commits import SALT_BYTES, hashed_commit
 from estoc_server.sessions.stored import Checkpoint, StoredLog
 from estoc_server.stores.interface import Appended, Listing, SessionKey, Store
-from estoc_server.stores.refusals import no_session
+from estoc_server.stores.refusals import Damage, no_session
 from estoc_server.tasks import Slices
 
 _ROUNDS_MAX = 10
@@ -44,11 +44,13 @@ async def erase_seat(store: Store, key: SessionKey, seat: str, *, dry_run: bool)
     except Refusal as refusal:
         if await store.head(key) is None:
             return None
-        if refusal.code != "unreadable":
+        if refusal.code in PASSING:
             raise
+        cause = refusal.message
     except (MsgspecError, UnicodeDecodeError):  # Its header is damaged.
-        pass
-    return SeatInSession(key.id, "needs_deletion")
+        cause = Damage(key, 1).message
+    # Not `needs_deletion`: an unmounted blob folder looks like damage, and the seat may never have sat here.
+    return SeatInSession(key.id, "unreadable", cause=f"{cause}")
 
 
 class _Erasure:

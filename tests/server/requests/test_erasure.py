@@ -12,7 +12,8 @@ from estoc_cli.main import main
 from estoc_client import Client
 from estoc_protocol.errors import Refusal
 from estoc_protocol.texts import ABSENT
-from estoc_server.archive.store import ArchivingStore
+from estoc_rules.table import registry
+from estoc_server.archive.store import ArchivingStore, open_with_archive
 from estoc_server.backups.files import Backup, restore, saved_sessions
 from estoc_server.backups.importing import ImportedLog
 from estoc_server.history.audit import audit_lines
@@ -183,7 +184,7 @@ async def test_an_erasure_goes_through_every_page_and_past_a_damaged_session(ser
         with closing(sqlite3.connect(tmp_path / "fights.db")) as database, database:
             database.execute("UPDATE commits SET line = CAST(replace(line, 'Abîmé', 'Abimé') AS BLOB)")
         outcomes = [found.outcome for found in await admin.erase("ann")]
-        assert outcomes == [*["erased"] * 3, "needs_deletion", *["erased"] * 8]
+        assert outcomes == [*["erased"] * 3, "unreadable", *["erased"] * 8]
 
 
 async def test_only_an_admin_erases_and_only_in_their_own_tenant_or_session(serve):
@@ -221,6 +222,12 @@ async def test_the_command_exports_then_erases_and_lists_what_needs_deletion(ser
         assert "Zorglub" not in await all_answers(new)
         assert NOTE.encode() in await old.export()
 
+        again = await estoc("ann", "--yes")
+        assert again.exit_code == 2 and "give --out a new name" in again.stderr
+        assert out.read_text().count(NOTE) == 2
+        mistyped = await estoc("Anne", "--yes", f"--session={new.id}")
+        assert mistyped.exit_code == 2 and "no seat of the id or name 'Anne'" in mistyped.stderr
+
 
 @pytest.mark.parametrize("meanwhile", [(), ({"type": "note", "text": "Bis"}, {"type": "redo"})])
 async def test_an_erasure_that_stopped_before_its_commit_is_finished_by_the_next(serve, tmp_path, meanwhile):
@@ -240,3 +247,76 @@ async def test_an_erasure_that_stopped_before_its_commit_is_finished_by_the_next
             await session.send(command, seat=seat)
         await admin.erase("ann")
         assert "Zorglub" not in await all_answers(session)
+
+
+async def new_session(admin, game="warhammer", format=2):
+    return admin.session((await admin.create(game, format=format)).session)
+
+
+async def fork_of(admin, session, **options):
+    return admin.session((await session.fork((await session.seek()).seq, **options)).session)
+
+
+@pytest.mark.parametrize("format", [1, 2])
+@pytest.mark.parametrize("writer", ["ann", "gm"])
+async def test_in_a_fork_a_character_s_notes_are_their_writer_s_whoever_now_owns_it(serve, format, writer):
+    server = await serve()
+    async with Client(server.url, server.admin_token) as admin:
+        parent = await new_session(admin, format=format)
+        for seat in ("ann", "bob"):
+            await parent.send({"type": "note", "text": "Bonsoir"}, seat=seat)
+        hero = {"id": "hero", "stock": "humain", "owner": "ann", "metadata": "PJ"}
+        await parent.send({"type": "add", "entries": [hero, hero | {"id": "other", "owner": "cy"}]})
+        await parent.send({"type": "write_notes", "who": "hero", "text": NOTE}, seat=writer)
+        await parent.send({"type": "hand_over", "who": "hero", "owner": "bob"})
+        await parent.send({"type": "rename", "who": "hero", "name": "Snaga"})
+        await parent.send({"type": "undo"})  # It copies the notes, with Bob as their character's owner.
+        fork = await fork_of(admin, await fork_of(admin, parent, format=2))
+
+        async def texts_of(seat):
+            found = await admin.erase(seat, session=fork.id, dry_run=True)
+            return {text.text for one in found for text in one.texts}
+
+        assert await texts_of("bob") == set() and "PJ" in await texts_of("cy")
+        assert NOTE in await texts_of(writer)
+        await admin.erase(writer)
+        assert "Zorglub" not in await all_answers(fork)
+
+
+async def test_a_title_that_the_gm_wrote_goes_from_a_fork_and_from_its_parent_s_list_of_forks(serve):
+    server = await serve()
+    async with Client(server.url, server.admin_token) as admin:
+        parent = await new_session(admin)
+        await parent.send({"type": "edit_session", "title": "Chez Zorglub"})
+        fork = await fork_of(admin, parent, keep_seats=True)
+        assert [kept.title for kept in (await parent.seek()).view.table.forks] == ["Chez Zorglub"]
+        erased = await admin.erase("gm")
+        assert [[text.text for text in one.texts].count("Chez Zorglub") for one in erased] == [1, 1]
+        answers = [await all_answers(parent), await all_answers(fork), await admin.sessions()]
+        assert "Zorglub" not in repr(answers)
+
+
+async def test_an_archive_that_is_out_of_reach_is_not_listed_for_deletion(serve, tmp_path):
+    server = await serve(blobs=(blobs := str(tmp_path / "blobs")))
+    async with Client(server.url, server.admin_token) as admin:
+        session = await play_an_evening(admin)
+        async with open_with_archive(f"sqlite://{tmp_path}/fights.db", None, blobs) as store:
+            assert await store.archive(SessionKey("default", session.id))
+        (tmp_path / "blobs").rename(tmp_path / "unmounted")
+        (found,) = await admin.erase("ann")
+        assert found.outcome == "unreadable" and "missing from the blob store" in found.cause
+        (tmp_path / "unmounted").rename(tmp_path / "blobs")
+        assert [one.outcome for one in await admin.erase("ann")] == ["erased"]
+
+
+async def test_an_erasure_goes_past_a_session_whose_game_is_not_installed(serve, monkeypatch):
+    server = await serve()
+    async with Client(server.url, server.admin_token) as admin:
+        for game in ("d10", "warhammer"):
+            await (await new_session(admin, game)).send({"type": "note", "text": NOTE}, seat="ann")
+        with monkeypatch.context() as patch:
+            installed = {name: point for name, point in registry._entry_points().items() if name != "d10"}
+            patch.setattr(registry, "_entry_points", lambda: installed)
+            patch.setattr("estoc_server.sessions.stored.engine_for", registry.engine_for.__wrapped__)
+            lacking, other = await admin.erase("ann")
+        assert (lacking.outcome, other.outcome) == ("unreadable", "erased") and "d10" in lacking.cause
