@@ -19,6 +19,7 @@ from estoc_server.sessions.commits import SALT_BYTES, hashed_commit
 from estoc_server.sessions.stored import StoredLog
 from estoc_server.settings import Settings
 from estoc_server.stores.interface import HashedCommit, Seed, SessionKey, Store, command_key
+from estoc_server.webhooks.deletions import announce_return
 
 
 class ImportedLog:
@@ -61,6 +62,7 @@ class ImportedLog:
         key = SessionKey(tenant, self.session)
         summary = summary_of(self._engine.rules.name, self._created_at, self.state.session)
         seeds = [*seeds, *map(Seed._make, self._new_seeds.by_hash.items())]
+        await announce_return(store, key, self._created_at)
         if not await store.import_log(
             key, self._header, self._entries, summary, seeds=seeds, read_only=read_only
         ):

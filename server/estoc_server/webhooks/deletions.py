@@ -1,4 +1,4 @@
-"""Lets webhooks hear of a session's last commits, and of its deletion."""
+"""Lets webhooks hear of a session's last commits, of its deletion, and of its return."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -27,13 +27,22 @@ async def telling_webhooks(store: Store, session: SessionKey) -> AsyncIterator[N
                 for progress in progresses:
                     await _until_told(progress, listing)
         listing = await store.describe(session) or listing
-        deletion = Deletion(read_summary(listing.summary).created_at, listing.head.seq, now_ms())
+        created_at, at = read_summary(listing.summary).created_at, now_ms()
         for progress in progresses:
-            await progress.note_deletion(session.id, deletion)
+            life = await progress.life_of(session.id, created_at)
+            await progress.note_deletion(session.id, Deletion(created_at, listing.head.seq, at, life.mark))
     yield
     with suppress(Refusal):  # The next sweep finds it in any case.
         for progress in progresses:
             await progress.hint([session.id])
+
+
+async def announce_return(store: Store, session: SessionKey, created_at: int) -> None:
+    """Call it before a log is put into the store, so that its messages are not taken for repeats."""
+    webhooks = await Registrations(store.records).of(session.tenant)
+    if webhooks and not await store.head(session):
+        for webhook in webhooks:
+            await Progress(store.records, webhook).mark(session.id, created_at)
 
 
 async def _until_told(progress: Progress, listing: Listing) -> None:

@@ -71,25 +71,28 @@ class LogReader:
         key, place = SessionKey(self._webhook.tenant, session), self._places.pop(session, None)
         # In this order, a session that is found gone has its deletion on record.
         listing = await self._store.describe(key)
+        life = None
+        if listing:
+            if not (summary := read_summary(listing.summary)).ruleset:
+                raise Damage(key, 1)
+            life = await self._progress.life_of(session, summary.created_at)
         cursor, deletions = await self._progress.of_session(session)
-        created_at = read_summary(listing.summary).created_at if listing else None
-        if listing and not read_summary(listing.summary).ruleset:
-            raise Damage(key, 1)
-        if cursor and cursor.created_at not in [deletion.created_at for deletion in deletions]:
-            deletions.insert(0, Deletion(cursor.created_at, cursor.seq, now_ms()))
-        if gone := next((deletion for deletion in deletions if deletion.created_at != created_at), None):
+        if cursor and cursor.life not in [deletion.life for deletion in deletions]:
+            deletions.insert(0, Deletion(cursor.created_at, cursor.seq, now_ms(), cursor.mark))
+        if gone := next((deletion for deletion in deletions if deletion.life != life), None):
             await self._tell_deletion(session, gone, cursor)
             return True
-        if listing is None or created_at is None or is_up_to_date(cursor, listing):
+        if listing is None or life is None or is_up_to_date(cursor, listing):
             self._keep(session, place if listing else None)
             return False
-        return await self._tell_commits(key, listing, cursor or Cursor(created_at), place)
+        cursor = cursor or Cursor(life.created_at, mark=life.mark)
+        return await self._tell_commits(key, listing, cursor, place)
 
     async def _tell_deletion(self, session: str, deletion: Deletion, cursor: Cursor | None) -> None:
         if "session.deleted" in self._webhook.kinds:
-            told = cursor.seq if cursor and cursor.created_at == deletion.created_at else 0
+            told = cursor.seq if cursor and cursor.life == deletion.life else 0
             await self._send(session, messages.of_deletion(self._webhook, session, deletion, told))
-        if not await self._progress.forget(self._holder, session, deletion.created_at):
+        if not await self._progress.forget(self._holder, session, deletion.life):
             raise history_changed()
 
     async def _tell_commits(
@@ -102,7 +105,7 @@ class LogReader:
         if not place or (place.point.hash, place.log.rewrites) != (cursor.hash, listing.rewrites):
             if cursor.seq and await self._store.hash_at(key, cursor.seq) != cursor.hash:
                 # A failover has lost commits that were told. Those that remain keep their messages' ids.
-                cursor = Cursor(cursor.created_at, min(cursor.start, head.seq), start=cursor.start)
+                cursor = replace(cursor, seq=min(cursor.start, head.seq), sent=0)
             place = await self._place_at(key, listing, cursor.seq)
             cursor = replace(cursor, hash=place.point.hash)
         elif cursor.seq >= head.seq:
@@ -111,7 +114,9 @@ class LogReader:
         until = min(head.seq, 1 if listing.read_only else cursor.seq + COMMITS_A_TURN)
         try:
             async for change in place.log.changes(place.point, until):
-                told = messages.of_commit(self._webhook, key.id, change, place.feed, place.signer)
+                told = messages.of_commit(
+                    self._webhook, key.id, cursor.mark, change, place.feed, place.signer
+                )
                 for message in told[cursor.sent :]:
                     if not await self._still_has_its_texts(key, listing):
                         raise history_changed()

@@ -73,10 +73,15 @@ def _newly_awaited(before: Projection, after: Projection) -> dict[str, list[str]
     return found
 
 
-def of_commit(webhook: Webhook, session: str, change: Change, feed: Feed, signer: Signer) -> list[Message]:
-    """A commit's messages, in order. `feed` stands just before the commit, and may be moved past it."""
+def of_commit(
+    webhook: Webhook, session: str, mark: str, change: Change, feed: Feed, signer: Signer
+) -> list[Message]:
+    """A commit's messages, in order. `mark` is that of the session's `Life`.
+
+    `feed` stands just before the commit, and may be moved past it.
+    """
     return [
-        _message(webhook, delivery, change.commit.hash, getattr(delivery.data, "seat", None))
+        _message(webhook, delivery, mark, change.commit.hash, getattr(delivery.data, "seat", None))
         for delivery in _deliveries(webhook, session, change, feed, signer)
     ]
 
@@ -121,4 +126,4 @@ def of_deletion(webhook: Webhook, session: str, deletion: Deletion, told: int) -
     """The message for a session that was deleted when its receiver had been told of `told` commits."""
     data = deliveries.DeletionData(webhook.tenant, session, max(0, deletion.seq - told))
     delivery = deliveries.SessionDeletedDelivery(date_of(deletion.at), data)
-    return _message(webhook, delivery, session, deletion.created_at)
+    return _message(webhook, delivery, session, *deletion.life)

@@ -6,7 +6,7 @@ None of it is a copy of a commit. A message is made from the log each time that 
 import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
-from secrets import token_hex
+from secrets import token_bytes, token_hex
 from typing import NamedTuple, TypeVar
 
 from msgspec import MsgspecError, Struct, json
@@ -50,17 +50,29 @@ class Webhook(Struct, frozen=True, omit_defaults=True):
         return f"Webhook({self.tenant}/{self.id})"
 
 
+class Life(NamedTuple):
+    """Tells apart the sessions that have had one id."""
+
+    created_at: int
+    mark: str
+    """Empty unless the session was restored or imported, which brings an earlier date and hashes back."""
+
+
 class Cursor(Struct, frozen=True, array_like=True):
     """How far a receiver has been told of a session."""
 
     created_at: int
-    """Tells apart the sessions that have had one id."""
     seq: int = 0
     hash: str = ""
     start: int = 0
     """The session's head when the webhook was registered."""
     sent: int = 0
     """How many messages of the next commit have been delivered."""
+    mark: str = ""
+
+    @property
+    def life(self) -> Life:
+        return Life(self.created_at, self.mark)
 
 
 class Deletion(Struct, frozen=True, array_like=True):
@@ -69,6 +81,11 @@ class Deletion(Struct, frozen=True, array_like=True):
     created_at: int
     seq: int
     at: int
+    mark: str = ""
+
+    @property
+    def life(self) -> Life:
+        return Life(self.created_at, self.mark)
 
 
 class Report(Struct, frozen=True):
@@ -144,6 +161,7 @@ class Progress:
         self._own = f"webhook:{webhook.id}"
         self._cursors = f"{self._own}:cursors"
         self._hints = f"{self._own}:hints"
+        self._marks = f"{self._own}:marks"
         # So that a node which has not heard of a removal leaves no record behind.
         self._registered = Record(self._own, "registered", b"1")
 
@@ -172,7 +190,8 @@ class Progress:
         await self._edit([self._registered, self._held_by(b"")], durable=True)
 
     async def clear(self) -> None:
-        await self._edit([Clear(self._own), Clear(self._cursors), Clear(self._hints)], durable=True)
+        tables = (self._own, self._cursors, self._hints, self._marks)
+        await self._edit([Clear(table) for table in tables], durable=True)
 
     async def lease(self) -> Lease:
         holder, report = await self._records.get(self._tenant, self._own, "holder", "report")
@@ -190,6 +209,15 @@ class Progress:
         if sessions := list(await self._records.all(self._tenant, self._hints)):
             await self._edit([Record(self._hints, session, None) for session in sessions])
         return sessions
+
+    async def mark(self, session: str, created_at: int) -> None:
+        """Begin a new life for a session that is about to be restored or imported."""
+        marked = Record(self._marks, f"{session}/{created_at}", token_bytes(8))
+        await self._edit([marked], self._registered, durable=True)
+
+    async def life_of(self, session: str, created_at: int) -> Life:
+        [mark] = await self._records.get(self._tenant, self._marks, f"{session}/{created_at}")
+        return Life(created_at, mark.hex() if mark else "")
 
     async def of_session(self, session: str) -> tuple[Cursor | None, list[Deletion]]:
         cursor, deleted = await self._records.get(self._tenant, self._cursors, session, session + _DELETED)
@@ -210,21 +238,23 @@ class Progress:
         name = session + _DELETED
         while True:
             [stored] = await self._records.get(self._tenant, self._cursors, name)
-            others = [
-                one for one in self._deletions(session, stored) if one.created_at != deletion.created_at
-            ]
+            others = [one for one in self._deletions(session, stored) if one.life != deletion.life]
             noted = Record(self._cursors, name, json.encode([*others, deletion]))
             if await self._edit([noted], self._registered, Record(self._cursors, name, stored), durable=True):
                 return
             if (await self.lease()).holder is None:
                 return
 
-    async def forget(self, holder: bytes, session: str, created_at: int) -> bool:
+    async def forget(self, holder: bytes, session: str, life: Life) -> bool:
         """Drop what is kept of a session whose deletion has been told. False if that has just changed."""
         name = session + _DELETED
         stored, deleted = await self._records.get(self._tenant, self._cursors, session, name)
-        others = [other for other in self._deletions(session, deleted) if other.created_at != created_at]
+        others = [other for other in self._deletions(session, deleted) if other.life != life]
         edits = [Record(self._cursors, name, json.encode(others) if others else None)]
-        if not (cursor := self._cursor(session, stored)) or cursor.created_at == created_at:
+        if not (cursor := self._cursor(session, stored)) or cursor.life == life:
             edits.append(Record(self._cursors, session, None))
-        return await self._edit(edits, self._held_by(holder), Record(self._cursors, name, deleted))
+        as_read = [Record(self._cursors, name, deleted)]
+        if life.mark and await self.life_of(session, life.created_at) == life:
+            as_read.append(Record(self._marks, f"{session}/{life.created_at}", bytes.fromhex(life.mark)))
+            edits.append(as_read[-1]._replace(value=None))
+        return await self._edit(edits, self._held_by(holder), *as_read)
