@@ -9,6 +9,7 @@ from websockets.exceptions import InvalidStatus
 from estoc_server.gateway.connection import Connection
 from estoc_server.offload.pool import SideProcesses
 from estoc_server.sessions.live import LiveSession
+from estoc_server.sessions.registry import Registry
 from tests.server.peers import Party, metric, start_duel
 from tests.support.waiting import eventually
 
@@ -28,6 +29,23 @@ async def until_metric(server, name, value):
     async with asyncio.timeout(60):
         while await metric(server, name) != value:
             await asyncio.sleep(0.02)
+
+
+async def test_a_bug_in_one_sweep_does_not_keep_idle_sessions_in_memory(serve, monkeypatch):
+    sweep, bugs = Registry.sweep, [RuntimeError("a bug")]
+
+    def fail_once(registry):
+        if bugs:
+            raise bugs.pop()
+        sweep(registry)
+
+    monkeypatch.setattr(Registry, "sweep", fail_once)
+    async with Party(await serve({"idle_seconds": 0.1})) as party:
+        gm = await party.join("gm")
+        assert await metric(party.server, "estoc_sessions") == 1
+        await gm.socket.close()
+        await until_metric(party.server, "estoc_sessions", 0)
+    assert not bugs
 
 
 async def test_a_frame_that_is_too_long_ends_the_connection_with_the_limit(serve):
