@@ -1,4 +1,4 @@
-"""What a backup makes of sessions that change under it, or that lack a seed."""
+"""What a backup makes of sessions that change under it, or that lack a seed or their images."""
 
 import sqlite3
 from contextlib import closing
@@ -9,6 +9,11 @@ from estoc_client import Client
 from estoc_server.archive.store import open_with_archive
 from estoc_server.backups.files import Backup, check_whole, saved_sessions
 from estoc_server.history import catalog
+from estoc_server.history.audit.stored import audit_store
+from estoc_server.images.storage import Images
+from estoc_server.stores.interface import SessionKey
+from estoc_server.usage.ledger import Ledger
+from tests.server.archive.test_images import picture
 
 NOTE = {"type": "note", "text": "a note"}
 
@@ -68,3 +73,18 @@ async def test_a_missing_seed_is_damage_unless_it_was_disclosed(admin, store, tm
     saved = await saved_by(backup := Backup(store))
     assert [damage.session.id for damage in backup.damaged] == [sealed.id]
     assert [(each.kept.damaged, each.kept.read_only) for each in saved] == [(False, False), (True, True)]
+    verdicts = {key.id: report.verdict async for key, report in audit_store(store)}
+    assert verdicts == {disclosed.id: "sound", sealed.id: "unreadable"}
+
+
+async def test_images_that_are_out_of_reach_are_named_and_removed_ones_are_not(admin, store, tmp_path):
+    kept, removed = await new(admin), await new(admin)
+    await kept.upload_image(picture())
+    image, key = (await removed.upload_image(picture())).image, SessionKey("default", removed.id)
+    async with Ledger(store).changing_images(key):
+        await Images(store.blobs, key).delete(image)
+    await saved_by(sound := Backup(store))
+    (tmp_path / "blobs").rename(tmp_path / "unmounted")
+    await saved_by(lacking := Backup(store))
+    assert not sound.bad_images
+    assert [kept.id in str(refusal) for refusal in lacking.bad_images] == [True]

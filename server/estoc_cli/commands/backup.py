@@ -54,4 +54,4 @@ def command(file: Path, location: StoreLocation) -> None:
             "unreadable", f"{counted(len(saved.damaged), 'damaged session')} could not be saved whole"
         )
     if saved.bad_images:
-        raise Refusal("unreadable", f"{counted(len(saved.bad_images), 'damaged image')} could not be saved")
+        raise Refusal("unreadable", "some images could not be saved")

@@ -40,5 +40,5 @@ def described(usage: TenantUsage) -> str:
     for name in usage.quota.__struct_fields__:
         if (cap := getattr(usage.quota, name)) is not None:
             reached = ", reached" if name in usage.reached else ""
-            lines.append(f"  quota of {name.replace('_', ' ')}: {cap:,}{reached}")
+            lines.append(f"  quota of {name.replace('_', ' ')}: {cap}{reached}")
     return "\n".join(lines)

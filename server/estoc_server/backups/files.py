@@ -22,9 +22,10 @@ from estoc_server.clock import now_ms
 from estoc_server.history.catalog import every_session, read_summary
 from estoc_server.history.integrity import check_head, link_of, read_seed, sound_pages
 from estoc_server.images.storage import Images
+from estoc_server.phrases import phrase
 from estoc_server.stores.interface import Listing, Seed, SessionKey
 from estoc_server.stores.refusals import Damage, damaged_seed
-from estoc_server.usage.backups import saved_usage
+from estoc_server.usage.backups import counted_image_bytes, saved_usage
 
 FORMAT = 1
 _ATTEMPTS_MAX = 3
@@ -139,8 +140,12 @@ class Backup:
         yield json.encode(End(entries, digest.hexdigest())) + b"\n"
 
     async def _images(self, key: SessionKey) -> AsyncIterator[bytes]:
-        images = Images(self._store.blobs, key)
-        for image in await images.sizes():
+        images, counted = Images(self._store.blobs, key), await counted_image_bytes(self._store, key)
+        sizes = await images.sizes()
+        # A folder that is not mounted looks empty. The count is read again, since a GM may be removing one.
+        if counted and not sizes and counted == await counted_image_bytes(self._store, key):
+            self.bad_images.append(Refusal("unreadable", phrase("images_missing", session=key.id)))
+        for image in sizes:
             try:
                 if content := await images.get(image):
                     yield content

@@ -6,7 +6,9 @@ from contextlib import contextmanager, suppress
 from estoc_protocol.errors import Refusal
 from estoc_server.archive.store import ArchivingStore
 from estoc_server.logs import log
+from estoc_server.stores.interface import SessionKey
 from estoc_server.usage.ledger import Ledger
+from estoc_server.usage.storage import Books
 
 
 @contextmanager
@@ -18,6 +20,15 @@ def _unless_unreadable(**whose: str) -> Iterator[None]:
         if refusal.code != "unreadable":
             raise
         log.error("the backup lacks quotas and monthly counts", **whose, cause=str(refusal))
+
+
+async def counted_image_bytes(store: ArchivingStore, session: SessionKey) -> int:
+    """What a session's images weighed when they last changed. 0 if that is not known."""
+    with suppress(Refusal):
+        [account] = await Books(store.records).accounts(session.tenant, session.id)
+        if account and account.images_counted:
+            return account.image_bytes
+    return 0
 
 
 async def saved_usage(store: ArchivingStore) -> dict[str, dict[str, int]]:

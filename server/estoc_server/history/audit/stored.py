@@ -37,7 +37,9 @@ async def _audit_session(store: Store, session: SessionKey, listing: Listing, la
         # The store's own seeds can expose a die that is not disclosed yet. They prove nothing to a player.
         seeds = {seed_hash: await read_seed(store, session, seed_hash) for seed_hash in audit.dice.sealed}
         audit.dice.compare({hash_seed(seed): seed for seed in seeds.values() if seed})
-        if any(seed is not None and hash_seed(seed) != seed_hash for seed_hash, seed in seeds.items()):
+        # An imported log comes without its seeds.
+        needed = [seed_hash for seed_hash in seeds if seeds[seed_hash] is not None or not listing.read_only]
+        if any(hash_seed(seeds[seed_hash] or b"") != seed_hash for seed_hash in needed):
             raise damaged_seed(session, head)
     except Refusal as refusal:
         if refusal.code != "unreadable" and await store.head(session):
