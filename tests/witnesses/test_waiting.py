@@ -9,8 +9,9 @@ from estoc_client import Refusal
 from estoc_protocol.draws import hash_secret
 from estoc_rules.table.witnesses.draws import DrawClosed
 from estoc_rules.table.witnesses.joining import SEAT_WITNESSES_MAX
+from estoc_server.sessions.budget import Budget
 from tests.support.server import ServerProcess
-from tests.support.waiting import eventually
+from tests.support.waiting import PATIENCE_SECONDS, eventually
 from tests.witnesses.tables import PATIENT, ROLL, evening, types_in, until
 
 
@@ -206,6 +207,35 @@ async def test_witnesses_on_three_nodes_all_count(serve, shared_redis):
             assert not table.dice_warnings
         report = await night.audit()
         assert (report.verdict, report.witnessed_dice) == ("sound", 30)
+
+
+@pytest.mark.redis
+async def test_a_node_that_rests_after_a_costly_command_still_logs_its_witnesses(
+    serve, shared_redis, monkeypatch
+):
+    loop, rest, wake_ups = asyncio.get_running_loop(), 1234.5, []
+    call_later = loop.call_later
+
+    def hold_rests(seconds, callback, *arguments, **options):
+        if seconds == rest:
+            return wake_ups.append(callback)
+        return call_later(seconds, callback, *arguments, **options)
+
+    here, there = [
+        await serve(store=shared_redis.url, witness_seconds=2 * PATIENCE_SECONDS) for _ in range(2)
+    ]
+    async with evening(here) as night:
+        ann = await night.sit("ann", there.url)
+        with monkeypatch.context() as patch:
+            patch.setattr(loop, "call_later", hold_rests)
+            patch.setattr(Budget, "take_rest", lambda _: rest)
+            note = await ann.send({"type": "note", "text": "a costly one"})
+        rolling = asyncio.create_task(night.gm.send(ROLL))
+        await ann.reach(note.seq + 1)
+        (wake_up,) = wake_ups
+        wake_up()
+        await until(ann, lambda: ann.seq > note.seq + 1)
+        assert ann.dice_checks[(await rolling).seq].status == "witnessed"
 
 
 async def test_a_draw_outlives_its_server(tmp_path):

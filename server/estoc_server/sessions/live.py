@@ -151,11 +151,15 @@ class LiveSession(Replica):
             raise
         finally:
             if rest := self.budget.take_rest():
-                asyncio.get_running_loop().call_later(rest, self._command_lock.release)
+                asyncio.get_running_loop().call_later(rest, self._end_turn)
             else:
-                self._command_lock.release()
-            if self.state.session.draw:
-                self._watch_draw()
+                self._end_turn()
+
+    def _end_turn(self) -> None:
+        """Let the next command in. A draw that another node opened meanwhile has no one to see to it yet."""
+        self._command_lock.release()
+        if self.state.session.draw:
+            self._watch_draw()
 
     def drop_witness(self, witness: Witness) -> None:
         """Have later draws do without a client that has left, so that none waits for it."""
