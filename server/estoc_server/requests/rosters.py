@@ -2,9 +2,10 @@
 
 from functools import partial
 
+from msgspec import json
 from msgspec.structs import replace
 
-from estoc_protocol.errors import Refusal
+from estoc_protocol.errors import PASSING, Refusal
 from estoc_protocol.wire import (
     CheckRoster,
     ExportRoster,
@@ -16,13 +17,17 @@ from estoc_protocol.wire import (
     Update,
 )
 from estoc_rules.table.core.secrets import Viewer
+from estoc_rules.table.core.state import Seat
 from estoc_rules.table.registry import engine_for
+from estoc_rules.table.session.imports import Import
 from estoc_server.offload import jobs
 from estoc_server.requests.caller import Caller
 from estoc_server.requests.commands import acting_seat, play
 from estoc_server.requests.reports import scene_with_campaign
 from estoc_server.rosters.phrases import phrase
+from estoc_server.sessions.campaign import read_campaign
 from estoc_server.sessions.live import LiveSession
+from estoc_server.stores.interface import command_key
 from estoc_server.tokens import TTL_SECONDS
 
 
@@ -39,7 +44,32 @@ def _check_choices(request: ImportRoster | PreviewRoster, viewer: Viewer) -> Non
 async def import_roster(caller: Caller, request: ImportRoster, live: LiveSession) -> Update:
     viewer = await acting_seat(caller, live)
     _check_choices(request, viewer)
-    scene = await scene_with_campaign(caller, live)
+    try:
+        return await _import(caller, request, live, viewer, await scene_with_campaign(caller, live))
+    except Refusal as refusal:
+        if refusal.code in PASSING:
+            raise
+        # The file's own first try may have changed how it reads, and drawn other ids for its guests.
+        seq = await caller.node.store.find(live.key, command_key(viewer.seat, request.id))
+        if seq is None:
+            raise
+    return await _import(caller, request, live, viewer, await _scene_of_first_try(caller, live, viewer, seq))
+
+
+async def _scene_of_first_try(caller: Caller, live: LiveSession, viewer: Viewer, seq: int) -> jobs.Scene:
+    """The session just before the commit `seq`, but with the seats that its command invited."""
+    change = await live.log.change_at(seq)
+    state, command = change.before, live.engine.codec.command(json.decode(change.commit.command))
+    guests = command.invitations if isinstance(command, Import) else ()
+    new = tuple(Seat(g.seat, g.name, "player") for g in guests if not state.session.known_seat(g.seat))
+    state = replace(state, session=replace(state.session, invited=state.session.invited + new))
+    campaign = await read_campaign(live.log, live.campaigns.copy(), state.game.campaign_seq)
+    return jobs.Scene.of(live.engine, state, viewer, caller.lang)._replace(campaign=campaign)
+
+
+async def _import(
+    caller: Caller, request: ImportRoster, live: LiveSession, viewer: Viewer, scene: jobs.Scene
+) -> Update:
     roster = await caller.node.side.run("question", caller.rate_limit_key, jobs.read_roster, scene, request)
     try:
         update = await play(caller, live, viewer, request.id, roster.command(request.admit))

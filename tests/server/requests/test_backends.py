@@ -91,6 +91,28 @@ async def test_a_roster_file_goes_in_as_one_commit_and_comes_out_again(party):
     assert "row 2" in refusal["faults"][0]["path"]
 
 
+def _upload(text, **choices):
+    return {"filename": "a.csv", "content": base64.b64encode(text.encode()).decode(), **choices}
+
+
+async def test_a_roster_file_sent_again_is_read_as_it_was_the_first_time(party):
+    def outcome(answer):
+        return answer["hash"], [(guest["seat"], guest["name"]) for guest in answer["invitations"]]
+
+    inviting = _upload("name;stock;owner\nUlrika;humain;Ann\n", invite=True)
+    backends = [party.admin, await party.connect(party.server.admin_token)]
+    first, twin = await asyncio.gather(*(b.get("import_roster", id="party", **inviting) for b in backends))
+    await (await party.connect(twin["invitations"][0]["token"])).get("join")
+    late = await party.admin.get("import_roster", id="party", **inviting)
+    assert outcome(first) == outcome(twin) == outcome(late)
+
+    reserving = _upload("id;name;stock\ngrub;Grub;orque\n", reserve=True)
+    kept = await party.admin.get("import_roster", id="reserve", **reserving)
+    assert await party.admin.get("import_roster", id="reserve", **reserving) == kept
+    assert (await party.admin.ask("import_roster", **reserving))["code"] == "invalid"
+    assert (await party.admin.ask("import_roster", id="reserve", **inviting))["code"] == "conflict"
+
+
 async def test_scripted_dice_come_first(serve):
     faces = [6, 1]
     async with Party(await serve(scripted_face=lambda sides: faces.pop(0) if faces else None)) as party:
