@@ -66,12 +66,18 @@ class Caller:
         if not self.claims.is_backend or self.claims.session:
             raise Refusal("forbidden", phrase("backend_only", action=action))
 
-    def seat_in(self, live: LiveSession, named: str | None = None, role: Role | None = None) -> Viewer:
+    def seat_in(self, live: LiveSession, named: str | None = None) -> Viewer:
         """The seat that the caller speaks for. A backend's is the one it names, or joined as, or the GM's."""
-        claims, session, joined = self.claims, live.state.session, self.subscriptions.get(live.key.id)
-        if joined and role is None and named in (None, joined.viewer.seat):
-            viewer = joined.viewer
-        elif claims.role in ("gm", "player", "spectator"):
+        joined = self.subscriptions.get(live.key.id)
+        if joined and named in (None, joined.viewer.seat):
+            viewer_of(live.state.session, joined.viewer.seat)  # Refuses a removed seat.
+            return joined.viewer
+        return self.seat_to_take(live, named)
+
+    def seat_to_take(self, live: LiveSession, named: str | None, role: Role | None = None) -> Viewer:
+        """The seat that the token and the request give, whatever the caller has joined as."""
+        claims, session = self.claims, live.state.session
+        if claims.role in ("gm", "player", "spectator"):
             assert claims.seat is not None
             if named not in (None, claims.seat) or role not in (None, claims.role):
                 raise Refusal("forbidden", phrase("other_seat"), "seat")
@@ -97,10 +103,13 @@ class Caller:
         if named is None or named == self.claims.seat:
             return self.seat_in(live)
         self.require_gm(live, phrase("looking"))
+        # What is read under this name may be shown to anyone, even if a player's seat has it as its id.
+        if named == SPECTATOR_SEAT:
+            return SPECTATOR
         if seat := live.state.session.seat(named):
             return Viewer(named, seat.role)
         if named == BOT or any(c.owner == named for c in live.state.game.everyone()):
             return Viewer(named, "player")
-        if named not in (GM_SEAT, SPECTATOR_SEAT):
+        if named != GM_SEAT:
             raise Refusal("not_found", phrase("empty_seat", seat=named, other=SPECTATOR_SEAT), "seat")
-        return _GM if named == GM_SEAT else SPECTATOR
+        return _GM

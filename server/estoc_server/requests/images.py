@@ -41,7 +41,7 @@ async def add_image(caller: Caller, session: str, read_body: Callable[[], Awaita
 
 async def read_image(caller: Caller, session: str, image: str) -> bytes:
     live = await _live(caller, session)
-    caller.seat_in(live)  # Refuses a removed seat.
+    caller.reader_in(live)  # Refuses a removed seat.
     content = await Images(caller.node.store.blobs, live.key).get(image)
     if content is None:
         raise Refusal("not_found", phrase("no_image"), "image")

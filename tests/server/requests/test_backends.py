@@ -11,6 +11,7 @@ from estoc_protocol.actions import Action
 from estoc_protocol.views import View
 from estoc_rules.table import bots
 from estoc_rules.table.registry import engine_for, ruleset_names
+from tests.server.http_peers import http_client
 from tests.server.peers import Party, start_duel
 
 
@@ -111,6 +112,32 @@ async def test_a_roster_file_sent_again_is_read_as_it_was_the_first_time(party):
     assert await party.admin.get("import_roster", id="reserve", **reserving) == kept
     assert (await party.admin.ask("import_roster", **reserving))["code"] == "invalid"
     assert (await party.admin.ask("import_roster", id="reserve", **inviting))["code"] == "conflict"
+
+
+async def test_a_refused_join_leaves_the_seat_and_its_feed_as_they_were(party):
+    gm, backend = await party.join("gm"), party.admin
+    await gm.play("remove_seat", seat="bob")
+    await backend.get("join", seat="ann")
+    assert (await backend.ask("join", seat="bob"))["code"] == "seat_removed"
+    await backend.note()
+    assert (await gm.commits())[-1]["seat"] == "ann"
+    await backend.reaches((await gm.note())["seq"])
+    assert (await backend.get("join"))["seat"] == "gm"
+
+
+async def test_reading_as_spectator_shows_no_secret_of_a_player_who_has_that_id(any_party):
+    gm, player = await any_party.join("gm"), await any_party.join("spectator")
+    await gm.play("add", entries=[{"stock": "humain", "owner": "spectator", "visibility": "hidden"}])
+    assert (await player.get("seek", seat="spectator"))["view"]["combatants"]
+    for reader in (gm, any_party.admin):
+        assert not (await reader.get("seek", seat="spectator"))["view"].get("combatants")
+
+
+async def test_a_backend_may_fetch_images_once_the_gms_seat_is_removed(party):
+    await (await party.join("deputy", "gm")).play("remove_seat", seat="gm")
+    async with http_client(party.server, party.server.admin_token) as backend:
+        answer = await backend.get(f"/v1/sessions/{party.session}/images/{'0' * 64}")
+    assert (answer.json()["code"], answer.json()["path"]) == ("not_found", "image")
 
 
 async def test_scripted_dice_come_first(serve):
