@@ -85,3 +85,15 @@ def test_a_lone_hero_does_not_beat_a_horde(game):
     table.send({"type": "prepare_stock", "encounter": "Horde", "stock": "Rat", "count": 8})
     results = trials(against_the_party(table.rules, table.game, table.campaign, "horde"), 0)
     assert [next(results)[0] for _ in range(2)] == [False, False]
+
+
+@pytest.mark.parametrize("comes_back", ["open", "hidden"])
+def test_the_number_of_a_hidden_combatant_does_not_come_out_by_way_of_the_reserve(game, comes_back):
+    table = with_a_hero(game)
+    table.add({"name": "Rat", "stock": stock_of(table), "count": 3, "visibility": "hidden"})
+    third = table.game.roster[-1]
+    table.send({"type": "set_aside", "members": [third]})
+    assert kept(table) == [("reserve", "Rat 3")]
+    table.send({"type": "bring_on", "members": [third], "visibility": comes_back})
+    table.send({"type": "set_visibility", "who": third, "visibility": "open"})
+    assert [combatant.name for combatant in table.view("ana").combatants] == ["Ana", "Rat"]

@@ -17,6 +17,7 @@ from estoc_rules.table.core.campaign import ENCOUNTERS, RESERVE, EntryText, Item
 from estoc_rules.table.core.parts import Command
 from estoc_rules.table.core.play import Play, Rules
 from estoc_rules.table.core.records import COMBATANTS_MAX, Id, Ids, Members, Record
+from estoc_rules.table.core.secrets import is_hidden
 from estoc_rules.table.core.state import BOT, Combatant, Game
 
 
@@ -120,7 +121,11 @@ def _set_aside(play: Play, combatants: list[Combatant]) -> None:
         if (kept := play.rules.exported(combatant)) is None:
             raise Refusal("illegal", phrase("made_by_a_spell", name=combatant.name), "members")
         who = play.new_id("c") if play.campaign.find(RESERVE, combatant.id) else combatant.id
-        items.append(_item(combatant.name, (lasting_entry(play.rules, play.game, kept),), who))
+        entry = lasting_entry(play.rules, play.game, kept)
+        if is_hidden(combatant):
+            # It is numbered afresh as it comes back: "Gobelin 3" would tell of two others.
+            entry = replace(entry, name=combatant.stem or combatant.name)
+        items.append(_item(combatant.name, (entry,), who))
     keep(play, items)
     _remove_all(play, combatants)
 
