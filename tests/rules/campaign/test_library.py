@@ -181,3 +181,17 @@ def test_the_library_has_limits_and_a_long_history_is_logged_afresh(monkeypatch)
     assert [(change.after, len(change.put)) for change in changes] == [(0, 1), (3, 1), (4, 1), (0, 3)]
     assert len(table.campaign.items) == 3
     assert refusal_of(table, {"type": "define", "stock": [{"name": "P3"}]}).code == "limit"
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_an_import_that_updates_may_name_an_own_profile(game):
+    table = with_a_skaven(game)
+    table.add({"stock": "Skaven"})
+    sharper = {"name": "Hache runique", **AXES[game][0], "hit" if game == "warhammer" else "bonus": 2}
+    table.send({"type": "define", "weapons": [sharper]})
+    first = table.game.everyone()[0]
+    table.send({"type": "import", "update": True, "entries": [{"stock": "Skaven", "count": 2}]})
+    assert [(c.name, c.sheet) for c in table.game.everyone()] == [
+        ("Skaven", first.sheet),
+        ("Skaven 2", first.sheet),
+    ]

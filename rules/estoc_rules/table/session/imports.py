@@ -14,7 +14,7 @@ from estoc_rules.table.combatants.adding import Add
 from estoc_rules.table.combatants.belongings import BelongingsSet, NotesWritten, counter_faults
 from estoc_rules.table.combatants.conditions import AddEffect
 from estoc_rules.table.combatants.entries import Entry
-from estoc_rules.table.combatants.equipping import profile_named, read_equipped
+from estoc_rules.table.combatants.equipping import equipped, profile_named, read_equipped
 from estoc_rules.table.combatants.matching import Matches
 from estoc_rules.table.combatants.overrides import EditSheet, SetGauge, SetOut
 from estoc_rules.table.combatants.roster import (
@@ -107,7 +107,7 @@ class Import(Add, frozen=True, tag="import"):
 
 def _updated(play: Play, entry: Entry, who: str, path: str, admit: bool) -> list[Refusal]:
     """Bring a combatant in line with its entry. Returns the refusal of each change that cannot be made."""
-    if entry.stock is not None and entry.stock not in play.rules.stock:
+    if entry.stock is not None and profile_named(play, entry.stock) is None:
         return [Refusal("invalid", phrase("no_such_profile", name=entry.stock), f"{path}.stock")]
     if fault := next(counter_faults(entry.counters), None):
         return [Refusal("invalid", fault.message, f"{path}.{fault.path}")]
@@ -167,7 +167,8 @@ def _changes(play: Play, entry: Entry, who: str, admit: bool) -> Iterator[tuple[
 def _sheet_changes(play: Play, entry: Entry, who: str) -> dict[str, object]:
     """The fields of the entry and of its profile, or none if the sheet has them all. Rolled figures stay."""
     profile = profile_named(play, entry.stock) if entry.stock else None
-    stock = profile[1] if profile else {}
+    # A profile's copies of the library's items date from when it was defined.
+    stock = equipped(play, profile[1], refresh=True) if profile else {}
     given = {key: value for key, value in {**stock, **entry.sheet}.items() if key not in entry.rolls}
     sheet = play[who].sheet
     return {} if read_equipped(play, to_builtins(sheet) | given, refresh=False)[0] == sheet else given
