@@ -195,3 +195,22 @@ def test_an_import_that_updates_may_name_an_own_profile(game):
         ("Skaven", first.sheet),
         ("Skaven 2", first.sheet),
     ]
+
+
+@pytest.mark.parametrize(
+    ("game", "sheet"),
+    [
+        ("warhammer", {"own_weapons": [{"name": "Hache runique"}], "weapon": "Hache runique"}),
+        ("warhammer", {"other_skills": ["Rage"]}),
+        ("d10", {"weapons": [{"name": "Hache runique"}]}),
+        ("grimoire", {"hit_dice": 1, "own_weapons": [{"name": "Hache runique", "damage": "1d4"}]}),
+    ],
+)
+def test_defining_one_item_gives_a_player_no_other_that_their_sheet_names(game, sheet):
+    table = with_a_skaven(game)
+    if game == "warhammer":
+        table.send({"type": "define", "skills": [{"name": "Rage", "hit": 5}]})
+    table.send({"type": "add", "entries": [{"name": "Ana", "sheet": sheet}]}, "ana")
+    seen = table.view("ana")
+    table.send({"type": "define", "weapons": [{"name": "Dard", **AXES[game][0]}]})
+    assert table.view("ana") == seen

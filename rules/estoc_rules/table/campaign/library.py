@@ -48,10 +48,11 @@ class Define(Command, frozen=True, kw_only=True, tag="define"):
     stock: Definitions = ()
 
     def decide(self, play: Play) -> None:
-        was = play.game
+        was, earlier = play.game, play.campaign.items
         faults = self.fill_shelves(play)
         if not faults and play.game is not was:
-            faults = list(_reequip(play))
+            defined = {key: item for key, item in play.campaign.items.items() if item is not earlier.get(key)}
+            faults = list(_reequip(play, Campaign(defined)))
         faults += _add_profiles(play, self.stock)
         if faults:
             raise refusal_for("invalid", faults)
@@ -105,10 +106,13 @@ def _typed(kind: Any, plain: Plain) -> tuple[Any, list[Fault]]:
     return (item, []) if item.name.strip() else (None, [Fault("name", phrase("blank_name"))])
 
 
-def _reequip(play: Play) -> Iterator[Fault]:
-    """Give the combatants at the table the library's present version of what they carry."""
+def _reequip(play: Play, defined: Campaign) -> Iterator[Fault]:
+    """Give the combatants at the table the new version of what they carry.
+
+    Only what was just `defined` counts, or a player would get any secret item by putting its name on a sheet.
+    """
     for combatant in play.game.everyone():
-        sheet, faults = read_equipped(play, to_builtins(combatant.sheet))
+        sheet, faults = read_equipped(play, to_builtins(combatant.sheet), only=defined)
         if sheet is None:
             yield Fault("", phrase("breaks_sheet", name=combatant.name, cause=faults[0].message))
             continue

@@ -34,20 +34,22 @@ def unknown_profile(play: Play, name: str) -> Fault:
     return Fault("stock", Glossary(play.rules.package, (*play.rules.stock, *near)).unknown(name))
 
 
-def equipped(play: Play, data: Plain, *, refresh: bool) -> Plain:
-    """A plain sheet with copies of the library's items that it names."""
+def equipped(play: Play, data: Plain, *, refresh: bool, only: Campaign | None = None) -> Plain:
+    """A plain sheet with copies of the items that it names: the whole library's, or `only` some."""
     if play.game.campaign_seq:
         for shelf in play.rules.shelves:
-            data = shelf.equipped(data, _known_campaign(play), refresh=refresh)
+            data = shelf.equipped(data, _known_campaign(play) if only is None else only, refresh=refresh)
     return data
 
 
-def read_equipped(play: Play, data: Plain, *, refresh: bool = True) -> tuple[Any, list[Fault]]:
+def read_equipped(
+    play: Play, data: Plain, *, refresh: bool = True, only: Campaign | None = None
+) -> tuple[Any, list[Fault]]:
     """`read_sheet`, for a sheet that may name items of the library. Call `lend` before it enters the game."""
     game = play.game
     for event in _loans(play, data):
         game = event.apply(game)
-    return read_sheet(play.rules, game, equipped(play, data, refresh=refresh))
+    return read_sheet(play.rules, game, equipped(play, data, refresh=refresh, only=only))
 
 
 def lend(play: Play, sheet: object) -> None:
