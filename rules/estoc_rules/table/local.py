@@ -5,7 +5,7 @@ from random import Random
 from secrets import token_bytes
 from typing import Any
 
-from msgspec import to_builtins
+from msgspec import json, to_builtins
 from msgspec.structs import replace
 
 from estoc_protocol.actions import Action
@@ -114,6 +114,8 @@ class LocalTable:
     def _commit(self, command: Mapping[str, Any] | Command, seat: str) -> tuple[Event, ...]:
         state, engine = self.state, self.engine
         typed = engine.codec.command(self._with_turn(command))
+        # Through JSON, as an audit reads it: msgspec omits a string that is the very object of its default.
+        typed = json.decode(json.encode(typed), type=type(typed))
         seq = engine.recalls(state, typed, seat)
         prev = self.commits[-1].hash if self.commits else hash_of(self.header)
         stamp = Stamp(seat, str(len(self.states)), self.now, self._random_bytes(16).hex(), prev)

@@ -214,3 +214,10 @@ def test_defining_one_item_gives_a_player_no_other_that_their_sheet_names(game, 
     seen = table.view("ana")
     table.send({"type": "define", "weapons": [{"name": "Dard", **AXES[game][0]}]})
     assert table.view("ana") == seen
+
+
+def test_a_local_log_audits_when_a_definition_spells_out_a_default():
+    table = LocalTable("grimoire")
+    table.send({"type": "define", "weapons": [{"name": "Dard", "damage": "1d6"}]})
+    table.send({"type": "close"})
+    assert audit_lines(table.lines).verdict == "sound"
