@@ -5,7 +5,8 @@ import re
 
 _FENCE = re.compile(r"\s*(?:```|~~~)\w*\s*")
 _RULE = re.compile(r"(?=.*(?:--|==|:-|[─━═]))[\s|+:=\-\u2500-\u257f]+")
-_BARS = re.compile(r"(?<!\\)(?:\|\||[|│┃║^])")
+_BARS = re.compile(r"(?<!\\)[|│┃║^]")
+_QUOTED_CELL = re.compile(r"""(?<![^,;\t\r\n])"(?:[^"]|"")*+"(?![^,;\t\r\n])""")
 _LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]|\[([^\[\]]*)\]\((?:https?:|[/#.])[^()]*\)")
 _EMPHASIS = re.compile(r"(\*\*|__|'''|`)(?=[^\s*])(.{1,200}?)\1")
 _TAG = re.compile(r"</?(?:b|i|strong|em|br|small|span|center)\b[^<>]{0,200}>|\[/?[biu]\]", re.IGNORECASE)
@@ -32,14 +33,18 @@ def plain_text(text: str) -> str:
 
 def tabbed(text: str) -> str:
     """The text with each table of a wiki, a forum, a web page or box drawing as lines of tabs."""
-    if re.search(r"^[ \t]*[<\[]table\b", text, re.IGNORECASE | re.MULTILINE) and _CELL_TAG.search(text):
+    bare = _QUOTED_CELL.sub('""', text)  # Markup within a spreadsheet's cell is that cell's own text.
+    if re.search(r"^[ \t]*[<\[]table\b", bare, re.IGNORECASE | re.MULTILINE) and _CELL_TAG.search(bare):
         return "".join(map(_tagged_row, _ROW_TAG.split(text)))
-    lines = re.split(r"\r\n?|\n", text, maxsplit=_ROWS_MAX)
-    if any(line.lstrip().startswith("{|") for line in lines):
+    lines, bare_lines = (re.split(r"\r\n?|\n", each, maxsplit=_ROWS_MAX) for each in (text, bare))
+    if any(line.lstrip().startswith("{|") for line in bare_lines):
         return "\n".join(_mediawiki(lines))
-    if any(map(_is_framed, lines)) or any("|" in line and _RULE.fullmatch(line) for line in lines):
-        return "\n".join(map(_barred, lines))
-    if any(map(_FENCE.fullmatch, lines)):
+    head = next((line for line in bare_lines if _BARS.search(line) and re.search(r"\w", line)), "")
+    if _has_frame(bare_lines, head) or any("|" in line and _RULE.fullmatch(line) for line in bare_lines):
+        # Some wikis double the bars of their headers. Anywhere else, two bars are an empty cell.
+        is_doubled = "||" in head and "|" not in plain_text(head).replace("||", "")
+        return "\n".join(_barred(line, is_doubled) for line in lines)
+    if any(map(_FENCE.fullmatch, bare_lines)):
         return "\n".join("" if _FENCE.fullmatch(line) else line for line in lines)
     return text
 
@@ -53,15 +58,22 @@ def _tagged_row(text: str) -> str:
     return "\t".join(" ".join(cell.split()) for cell in texts) + "\n"
 
 
+def _has_frame(lines: list[str], head: str) -> bool:
+    """In CSV with bars, a row whose outer cells are empty looks framed, but has as many bars as the head."""
+    bars = len(_BARS.findall(head))
+    return _is_framed(head) or any(_is_framed(line) and len(_BARS.findall(line)) != bars for line in lines)
+
+
 def _is_framed(line: str) -> bool:
     line = line.strip()
     return len(line) > 2 and bool(_BARS.match(line) and _BARS.match(line[-1]))
 
 
-def _barred(line: str) -> str:
+def _barred(line: str, is_doubled: bool) -> str:
     if _RULE.fullmatch(line) or _FENCE.fullmatch(line):
         return ""
-    cells = _BARS.split(plain_text(line).strip())
+    text = plain_text(line).strip()
+    cells = _BARS.split(re.sub(r"(?<!\\)\|\|", "|", text) if is_doubled else text)
     if len(cells) == 1:
         return line
     start, end = int(not cells[0]), len(cells) - (not cells[-1])

@@ -32,6 +32,8 @@ from estoc_server.rosters.tables import is_total
 from estoc_server.rosters.values import Values
 from estoc_server.rosters.workbooks import write_workbook
 
+_MARKUP_STARTS = ("#", "|", "^", "{|", "```", "~~~", "<table", "[table")
+
 
 def write_roster(
     ruleset: str,
@@ -169,7 +171,7 @@ def _cell(columns: Columns, column: Column, entry: Mapping[str, Any], lang: Lang
     if column.path in LABELLED and value.startswith('"'):
         return str(value)
     text = written(value, column.kind)
-    is_markup = text.startswith(("#", "|", "^", "{|", "```", "~~~")) or is_total(text)
+    is_markup = text.lower().startswith(_MARKUP_STARTS) or is_total(text)
     if is_markup or not is_plain(text):
         return as_json(value)
     reader = EntryReader(columns, [Field(columns.header(column, lang), column, text.strip())])

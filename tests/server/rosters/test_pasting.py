@@ -154,3 +154,26 @@ def test_a_character_sheet_gives_one_combatant_with_its_current_profile(lines, g
     text = "Hans\n" + "\n".join(gap.join([name, *cells.split()]) for name, cells in rows)
     assert pasted(text) == [{"name": "Hans", "sheet": {"M": 4, "CC": 41, "CT": 25, "F": 4}}]
     assert len(warnings(text, "pasted.txt")) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "|Name|Profile|WS|BS|\n|---|---|---|---|\n|Ann|Human||48|\n||Goblin|||",
+        "^ Name ^ Profile ^ WS ^ BS ^\n| Ann | Human || 48 |\n| | Goblin |||",
+        "||Name||Profile||WS||BS||\n|Ann|Human| |48|\n| |Goblin| | |",
+        "||Name||Profile||WS||BS||\n||Ann||Human||||48||\n||||Goblin||||||",
+        "Name|Profile|WS|BS\nAnn|Human||48\n|Goblin||",
+    ],
+)
+def test_an_empty_cell_between_bars_keeps_its_column(text):
+    ann = {"name": "Ann", "stock": "humain", "sheet": {"CT": 48}}
+    assert entries(text, "pasted.txt") == [ann, {"stock": "gobelin"}]
+
+
+@pytest.mark.parametrize(
+    "notes", ["| who | owes |\n|---|---|\n| Bob | 3^2 |", "```\n**map**\n```", "<table><td>1", "{| a\n| b"]
+)
+def test_markup_within_a_quoted_cell_is_its_text(notes):
+    (ann,) = entries(f'Name,Profile,Character notes\nAnn,Human,"Debts\n{notes}\nPaid"\n')
+    assert ann["character_notes"] == f"Debts\n{notes}\nPaid"

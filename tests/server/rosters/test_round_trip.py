@@ -110,3 +110,10 @@ def test_a_dying_character_who_is_given_hit_dice_reads_back_the_same(format):
     assert carried(next_session(table, format))[0].gauges == {"hp": -5}
     table.send({"type": "edit_sheet", "who": "ann", "changes": {"hit_dice": 2}})
     assert carried(next_session(table, format)) == carried(table)
+
+
+@pytest.mark.parametrize("name", ["<table><td>Ann", "[TABLE][td]Ann"])
+def test_a_name_does_not_turn_an_export_into_markup(name):
+    table = LocalTable("warhammer")
+    table.add({"name": name, "stock": "humain"})
+    assert carried(next_session(table, "csv")) == carried(table)
