@@ -110,6 +110,9 @@ def _drafted(
     for warning in source.warnings:
         draft.warn(phrase("file"), warning)
     source.fill(draft)
+    for mend in mends:
+        if mend.row is None and not mend.text and mend.column not in draft.headers:
+            draft.warn(phrase("file"), phrase("nothing_to_skip", header=excerpt(mend.column)))
     if len(draft.warnings) > FAULTS_MAX:
         draft.warnings[FAULTS_MAX:] = [Fault(phrase("file"), phrase("more_warnings", most=FAULTS_MAX))]
     return draft

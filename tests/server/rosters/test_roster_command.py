@@ -89,3 +89,10 @@ def test_the_english_template_has_english_headers(game, headers, tmp_path):
     roster("template", game, out := tmp_path / "party.csv")
     first_line = out.read_text("utf-8-sig").splitlines()[0]
     assert (headers in first_line, first_line.isascii()) == (True, True)
+
+
+def test_a_skip_that_names_no_column_is_told(tmp_path):
+    (file := tmp_path / "party.csv").write_text("Name,Profile,WS,BS\nAnn,Human,40,30\n")
+    assert "no column is headed exactly “ws”" in roster("check", file, "--skip", "ws").stderr
+    assert "aucune colonne" in roster("check", file, "--skip", "ws", "--lang", "fr").stderr
+    assert roster("check", file, "--skip", "WS").stderr == ""
