@@ -7,6 +7,7 @@ from contextlib import AbstractAsyncContextManager
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from urllib.parse import unquote
 
 import click
 
@@ -44,6 +45,23 @@ class StoreLocation(NamedTuple):
 
         logs.configure("warning")
         return open_with_archive(self.store, self.data, self.blobs, create=create)
+
+    def check_output(self, path: Path | None) -> None:
+        """Refuse to write over the store that is being read, or over its signing key."""
+        from estoc_server.keys import KEY_FILE
+        from estoc_server.stores.folder import KIND_FILE, REDIS_FOLDER, SQLITE_FILE
+
+        if path is None or not path.is_file():
+            return
+        data, target = self.data.expanduser().resolve(), path.resolve()
+        databases = [data / SQLITE_FILE]
+        if self.store and self.store.startswith("sqlite://"):
+            databases.append(Path(unquote(self.store.removeprefix("sqlite://"))))
+        own = [(data / name).resolve() for name in (KEY_FILE, KIND_FILE)]
+        own += [Path(f"{file.resolve()}{suffix}") for file in databases for suffix in ("", "-wal", "-shm")]
+        is_in_redis = target.is_relative_to((data / REDIS_FOLDER).resolve())
+        if target in own or (is_in_redis and target.suffix in (".aof", ".rdb", ".manifest")):
+            raise click.UsageError(f"{path} belongs to the store, and would be overwritten.")
 
 
 def store_options(command: Callable[..., Any]) -> Callable[..., Any]:

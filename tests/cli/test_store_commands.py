@@ -74,6 +74,19 @@ async def test_a_failed_export_leaves_the_old_file(estoc, party, tmp_path):
     assert "cannot write in" in (await estoc("export", party.session, "--out", "no/such.md", exit=2)).stderr
 
 
+@pytest.mark.parametrize(
+    "name", ["live.db", "live.db-wal", "data/signing.key", "data/estoc.sqlite3", "data/redis/log/1.incr.aof"]
+)
+async def test_no_output_replaces_a_file_of_the_store(estoc, party, tmp_path, name):
+    if not (file := tmp_path / name).exists():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.touch()
+    before = file.stat().st_ino
+    for arguments in (("export", party.session, "--out"), ("backup",)):
+        assert "belongs to the store" in (await estoc(*arguments, name, exit=2)).stderr
+    assert file.stat().st_ino == before
+
+
 async def test_a_mistyped_store_is_not_made(estoc, tmp_path):
     assert "no SQLite store" in (await estoc("sessions", store="typo.db", exit=2)).stderr
     assert not list(tmp_path.iterdir())

@@ -28,6 +28,7 @@ def command(file: Path, location: StoreLocation) -> None:
 
     Example: estoc backup fights.backup.gz
     """
+    location.check_output(file)
 
     async def save() -> Backup:
         async with location.opened() as source:

@@ -60,6 +60,7 @@ def command(
 
     Example: estoc export SESSION --out fight.jsonl
     """
+    location.check_output(out)
     render = _renderer(form or _BY_SUFFIX.get(out.suffix.lower() if out else "", "jsonl"), lang)
 
     async def export() -> tuple[int, Damage | None]:
