@@ -1,7 +1,9 @@
 """The entry point: finds subcommands, and turns mistakes into one line and an exit code."""
 
 import pkgutil
+import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Any
 
 import click
@@ -32,6 +34,9 @@ class Subcommands(click.Group):
         return None
 
     def invoke(self, ctx: click.Context) -> Any:
+        # On Windows, output to a file or a pipe is in a code page that lacks many characters.
+        if isinstance(sys.stdout, TextIOWrapper) and sys.stdout.errors == "strict":
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

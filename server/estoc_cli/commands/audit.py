@@ -13,6 +13,7 @@ from estoc_cli.language import lang_option
 from estoc_cli.log_files import LOG_FILE, lines_with_progress
 from estoc_cli.store_options import StoreLocation, store_options
 from estoc_protocol.phrases import worded
+from estoc_protocol.receipts import is_genuine
 from estoc_protocol.reports import AuditReport
 from estoc_protocol.seat_ids import is_opaque
 from estoc_protocol.text import one_line
@@ -84,8 +85,10 @@ def command(
     receipts = [one for path in receipt_files for one in read_receipts(path.read_bytes(), str(path))]
     codes, hashes, report = [], LoggedHashes(receipts), None
     if file is not None:
-        if receipts and head is None:
-            head = max(receipts, key=lambda receipt: receipt.seq).hash
+        # A forged receipt tells against its bearer, and not against the log.
+        genuine = [receipt for receipt in receipts if key in (None, receipt.key) and is_genuine(receipt)]
+        if genuine and head is None:
+            head = max(genuine, key=lambda receipt: receipt.seq).hash
         with lines_with_progress(file) as lines:
             report = audit_lines(hashes.watch(lines) if receipts else lines, head, lang)
         if as_json:

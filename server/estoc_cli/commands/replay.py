@@ -75,6 +75,10 @@ def command(
             raise click.UsageError("--html holds the whole fight: it goes with neither --at nor --json.")
         if html.exists() and html.samefile(file):
             raise click.UsageError("--html would overwrite the log.")
+        if html.exists() and any(map(html.samefile, images)):
+            raise click.UsageError("--html would overwrite an --image.")
+        if not file.is_file():
+            raise click.UsageError("--html reads the log twice, so it cannot come from a pipe.")
         _write_page(
             file, html, viewer or "spectator", lang, keep_secrets, _ImageSources(images, tenant, data, blobs)
         )

@@ -52,7 +52,7 @@ def read_receipts(content: bytes, filename: str) -> list[SignedReceipt]:
     try:
         objects = json.Decoder(dict[str, Any]).decode_lines(content.decode(encoding_of(content, UNICODE)))
         receipts = convert([one.get("receipt", one) for one in objects], list[SignedReceipt])
-    except (DecodeError, UnicodeError) as error:
+    except (DecodeError, UnicodeError, RecursionError) as error:
         raise Refusal("unreadable", phrase("not_receipts", file=filename, error=str(error))) from None
     if not receipts:
         raise Refusal("unreadable", phrase("no_receipts", file=filename))
