@@ -5,7 +5,7 @@ import { Connection } from "./connection.js";
 import { Emitter } from "./emitter.js";
 import { randomHex } from "./encoding.js";
 import { toBase64 } from "./encoding.js";
-import { EstocError } from "./errors.js";
+import { EstocError, PASSING } from "./errors.js";
 import { Feed } from "./feed.js";
 import { Table } from "./table.js";
 
@@ -14,6 +14,9 @@ import { Table } from "./table.js";
  * @template Request
  * @typedef {Omit<Request, "type" | "id" | "session">} Fields
  */
+
+/** Sent twice, these would make a second session, or be refused for what the first one did. */
+const SENT_ONCE = new Set(["fork", "delete", "remove_webhook"]);
 
 /**
  * Connect, and say hello. From then on a lost connection mends by itself, until `close`.
@@ -73,9 +76,8 @@ export class Client extends Emitter {
    * @returns {Promise<any>}
    */
   request(request) {
-    // Sent twice, these would make two sessions.
-    const makesSession = request.type === "fork" || (request.type === "create" && !request.external_id);
-    return this.#connection.request(request, !makesSession);
+    const once = SENT_ONCE.has(request.type) || (request.type === "create" && !request.external_id);
+    return this.#connection.request(request, !once);
   }
 
   /**
@@ -268,8 +270,8 @@ export class Client extends Emitter {
   async #resume(link, welcome) {
     this.welcome = welcome;
     await Promise.all([...this.#feeds.values()].map((feed) => feed.resume(link)));
-    // If this fails, the link is lost again, and the next one tries anew.
-    if (this.#announced) this.follow().catch(() => link.drop());
+    // If this fails for a passing cause, the link is lost again, and the next one tries anew.
+    if (this.#announced) this.follow().catch(({ code }) => PASSING.has(code) && link.drop());
   }
 
   /** @param {any} message */
@@ -280,8 +282,10 @@ export class Client extends Emitter {
 
   /** @param {P.SessionInfo} info */
   #announce(info) {
-    if (this.#announced?.has(info.session)) return;
-    this.#announced?.add(info.session);
+    // A session that is deleted and made again under its external id has the same id.
+    const key = `${info.session} ${info.created_at}`;
+    if (this.#announced?.has(key)) return;
+    this.#announced?.add(key);
     this.emit("session_created", info);
   }
 }

@@ -39,6 +39,7 @@ export class Connection {
   /** @type {Link | undefined} */
   #link;
   #ready = false;
+  #wasWelcomed = false;
   #failures = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #redial;
@@ -68,6 +69,11 @@ export class Connection {
    */
   request({ id = randomHex(12), ...request }, repeatable) {
     if (this.#end) return Promise.reject(this.#end);
+    // The server's refusal of such an id could not name it, and so would reach no one.
+    if (typeof id !== "string" || !/^.{1,64}$/su.test(id)) {
+      const message = "an id is a string of 1 to 64 characters";
+      return Promise.reject(new EstocError({ code: "invalid", message, path: "id" }));
+    }
     if (this.#pending.has(id)) {
       return Promise.reject(new EstocError({ code: "conflict", message: `request ${id} is under way`, id }));
     }
@@ -133,11 +139,14 @@ export class Connection {
       const hello = { type: "hello", token: typeof token === "function" ? await token() : token, lang };
       await this.#handlers.resume(link, await link.ask(hello));
     } catch (error) {
-      if (error instanceof EstocError && !PASSING.has(error.code)) this.close(error);
+      // Until the server notices their loss, this client's old sockets count against its seat's limit.
+      const passes = (/** @type {string} */ code) =>
+        PASSING.has(code) || (code === "limit" && this.#wasWelcomed);
+      if (error instanceof EstocError && !passes(error.code)) this.close(error);
       return link.drop();
     }
     if (link.lost) return;
-    [this.#ready, this.#failures] = [true, 0];
+    [this.#ready, this.#wasWelcomed, this.#failures] = [true, true, 0];
     const waiting = [...this.#waiting];
     this.#waiting.clear();
     for (const send of waiting) send();

@@ -42,6 +42,8 @@ export class Feed extends Emitter {
   #client;
   #fields;
   #started = false;
+  /** The server has ended the feed, so the answer to a command may not follow on from `state`. */
+  #cut = false;
   #setbacks = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #retry;
@@ -111,6 +113,7 @@ export class Feed extends Emitter {
 
   /** @param {P.Joined} joined */
   #joined(joined) {
+    this.#cut = false;
     // A second join may have been on its way while the first one's updates came.
     if (joined.resume === "resumed" && joined.seq < this.state.seq) return;
     const reset = this.#started && joined.resume !== "resumed";
@@ -125,7 +128,7 @@ export class Feed extends Emitter {
   #updated(update) {
     const { state } = this;
     // The answer to a command that was sent again may be for a commit that the feed gives apart.
-    if (update.seq !== state.seq + 1) return;
+    if (this.#cut || update.seq !== state.seq + 1) return;
     this.#setbacks = 0;
     this.#advance({
       ...state,
@@ -167,7 +170,11 @@ export class Feed extends Emitter {
 
   /** @param {EstocError} cause */
   #interrupted(cause) {
-    if (!PASSING.has(cause.code) && cause.code !== "limit") return this.end(cause);
+    const { code, id } = cause;
+    // As news, these end the feed and not the session: after a lost tail, or a bug in one update.
+    const sessionGoesOn = !id && (code === "stale" || code === "internal");
+    if (!PASSING.has(code) && code !== "limit" && !sessionGoesOn) return this.end(cause);
+    this.#cut = true;
     clearTimeout(this.#retry);
     if (this.error) return;
     const rejoin = () => this.#client.request(this.#join()).catch((error) => this.#interrupted(error));

@@ -10,6 +10,10 @@ import { EstocError } from "./errors.js";
  */
 
 const SUBPROTOCOL = "estoc.v1";
+const TOO_BIG = 1009;
+
+/** Half of an emoji, as `slice` can leave, would make the frame unreadable. @type {(key: string, value: unknown) => unknown} */
+const wellFormed = (_, value) => (typeof value === "string" ? value.replace(/\p{Cs}/gu, "\ufffd") : value);
 
 /** One socket, from its opening to its loss. */
 export class Link {
@@ -17,7 +21,7 @@ export class Link {
   #onLost;
   #quietMs;
   #lost = false;
-  /** @type {Map<string, { resolve: (message: any) => void, reject: (error: EstocError) => void }>} */
+  /** @type {Map<string, { resolve: (message: any) => void, reject: (error: EstocError) => void, size: number }>} */
   #asked = new Map();
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #watchdog;
@@ -33,7 +37,10 @@ export class Link {
     this.#quietMs = quietMs;
     this.#socket = new Socket(url, SUBPROTOCOL);
     this.#socket.onopen = opened;
-    this.#socket.onclose = this.#socket.onerror = () => this.drop();
+    this.#socket.onclose = this.#socket.onerror = (/** @type {{ code?: number }} */ { code }) => {
+      if (code === TOO_BIG) this.#refuseLargest();
+      this.drop();
+    };
     this.#socket.onmessage = (/** @type {{ data: string }} */ { data }) => {
       if (this.#lost) return;
       this.#watch();
@@ -56,8 +63,9 @@ export class Link {
   ask({ id = randomHex(12), ...request }) {
     return new Promise((resolve, reject) => {
       if (this.#lost) return reject(unanswered(id));
-      this.#socket.send(JSON.stringify({ id, ...request }));
-      this.#asked.set(id, { resolve, reject });
+      const frame = JSON.stringify({ id, ...request }, wellFormed);
+      this.#socket.send(frame);
+      this.#asked.set(id, { resolve, reject, size: frame.length });
     });
   }
 
@@ -79,6 +87,17 @@ export class Link {
     this.#asked.delete(message.id);
     if (message.type === "error") asked?.reject(new EstocError(message));
     else asked?.resolve(message);
+  }
+
+  // Sent again, that frame would end each new connection too.
+  #refuseLargest() {
+    const [[id] = []] = [...this.#asked].sort(([, one], [, other]) => other.size - one.size);
+    this.#answer({
+      type: "error",
+      id,
+      code: "limit",
+      message: "the request is larger than the server takes",
+    });
   }
 
   // A page cannot see WebSocket pings, and a phone that changes network is never told that its socket died.

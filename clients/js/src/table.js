@@ -346,6 +346,8 @@ export class Table {
   }
 
   async leave() {
+    // The session may have been joined again since, and `leave` would end that feed.
+    if (this.error) return;
     this.#feed.end(new EstocError({ code: "closed", message: "the session was left" }));
     await this.#ask("leave");
   }

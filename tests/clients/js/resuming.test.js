@@ -119,3 +119,83 @@ test("a new process resumes from a stored receipt, or gets a fresh view if the l
     assert.deepEqual(heard, expected);
   }
 });
+
+/** @type {(network: Network, message: object) => void} */
+const hear = (network, message) => network.sockets.at(-1).emit("message", JSON.stringify(message));
+
+for (const code of ["stale", "internal"]) {
+  test(`a feed that ends as ${code} is joined again, and takes no update meanwhile`, async (t) => {
+    const { gm, ann, network, start } = await flakyParty(t);
+    const { session } = ann;
+    hear(network, { type: "error", session, code, message: "the feed has ended" });
+    hear(network, { type: "update", id: "own", session, seq: start + 1, hash: "0".repeat(64) });
+    assert.deepEqual([ann.error, ann.seq], [undefined, start]);
+    const { hash } = await gm.send(note("on"));
+    await ann.until(() => ann.hash === hash);
+  });
+}
+
+test("a seat that is at its limit of connections is refused at first, and waits when it comes back", async (t) => {
+  const { gm, ann, annsClient, network } = await flakyParty(t);
+  await network.goDown(annsClient);
+  const [token, tabs] = [await gm.invite({ seat: "ann" }), []];
+  await assert.rejects(
+    async () => {
+      for (;;) tabs.push(await open(t, token));
+    },
+    { code: "limit" },
+  );
+  network.cutAt = ({ code }) => void (code === "limit" && tabs.forEach((tab) => tab.close()));
+  network.down = false;
+  assert.equal((await ann.send(note("back"))).seq, ann.seq);
+});
+
+test("a deletion whose answer is lost is not sent again", async (t) => {
+  const network = new Network();
+  const admin = await open(t, adminToken, { WebSocket: network.WebSocket });
+  const { session } = await admin.create({ ruleset: "d10" });
+  network.cutAt = ({ type }) => type === "done";
+  await assert.rejects(admin.delete(session), { code: "outcome_unknown" });
+});
+
+test("a request that the server could never answer is refused or mended, and the table goes on", async (t) => {
+  const { gm } = await party(t);
+  await assert.rejects(gm.importRoster("huge.json", new Uint8Array(2_400_000)), { code: "limit" });
+  for (const id of /** @type {any[]} */ ([42, "", "x".repeat(65)]))
+    await assert.rejects(gm.send(note("never"), { id }), { code: "invalid", path: "id" });
+  assert.match((await gm.send(note("🎲🎲".slice(0, 3)))).narration[0].text, /🎲\ufffd/);
+});
+
+test("a refused follow does not cost each later connection", async (t) => {
+  const { annsClient, network } = await flakyParty(t);
+  await assert.rejects(annsClient.follow(), { code: "forbidden" });
+  const refused = new Promise((resolve) => {
+    network.cutAt = ({ code }) => void (code === "forbidden" && resolve());
+  });
+  network.sockets.at(-1).terminate();
+  await refused;
+  await annsClient.rulesets();
+  assert.equal(network.sockets.length, 2);
+});
+
+test("a follower is told of a session that is made again under its external id", async (t) => {
+  const admin = await open(t);
+  const [external_id, told] = [`again-${process.pid}`, []];
+  admin.on("session_created", (info) => info.external_id === external_id && told.push(info.ruleset));
+  const { session } = await admin.create({ ruleset: "d10", external_id });
+  await admin.follow();
+  await admin.delete(session);
+  await admin.create({ ruleset: "warhammer", external_id });
+  await admin.follow();
+  assert.deepEqual(told, ["d10", "warhammer"]);
+});
+
+test("leaving a table twice does not stop the one that has taken its place", async (t) => {
+  const { admin, gm, ann } = await party(t);
+  await gm.leave();
+  const again = await admin.join(gm.session);
+  await gm.leave();
+  await ann.send(note("heard"));
+  await again.seek();
+  assert.equal(again.seq, ann.seq);
+});
