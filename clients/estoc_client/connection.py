@@ -1,6 +1,7 @@
 """A connection that outlives its sockets: it reconnects, and asks again what was not answered."""
 
 import asyncio
+import logging
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from random import uniform
@@ -17,6 +18,7 @@ A = TypeVar("A", bound=wire.Message)
 
 DELAY_SECONDS_MIN = 0.05
 DELAY_SECONDS_MAX = 3.0
+ID_CHARACTERS_MAX = 64
 
 _COMMANDS = (wire.Submit, wire.ImportRoster)
 _WRITES = (
@@ -24,10 +26,15 @@ _WRITES = (
     wire.Create,
     wire.Fork,
     wire.Delete,
+    wire.Erase,
+    wire.SetQuota,
     wire.AddWebhook,
     wire.UpdateWebhook,
+    wire.RetryWebhook,
     wire.RemoveWebhook,
 )
+
+_log = logging.getLogger("estoc_client")
 
 
 class Owner(Protocol):
@@ -130,6 +137,9 @@ class Connection:
 
     async def ask(self, request: wire.Request, kind: type[A]) -> A:
         """Send a request, under the same id, until it has a final answer or patience runs out."""
+        # The server's refusal of such an id could not name it, and so would reach no one.
+        if not isinstance(request.id, str) or len(request.id) > ID_CHARACTERS_MAX:
+            raise Refusal("invalid", f"an id is a string of 1 to {ID_CHARACTERS_MAX} characters", "id")
         in_doubt, cause, waits = False, "the server did not answer", delays()
         try:
             async with asyncio.timeout(self.patience_seconds):
@@ -142,7 +152,8 @@ class Connection:
                     except Dropped as dropped:
                         cause = str(dropped)
                     except Refusal as refusal:
-                        if doubted_before and refusal.code in INCONCLUSIVE and isinstance(request, _COMMANDS):
+                        is_inconclusive = refusal.code in INCONCLUSIVE and isinstance(request, _COMMANDS)
+                        if doubted_before and (is_inconclusive or refusal is self._end):
                             raise _outcome_unknown(request, refusal.message) from refusal
                         if refusal.code not in PASSING:
                             raise
@@ -153,7 +164,8 @@ class Connection:
                         return answer
                     if in_doubt and not _safe_twice(request):
                         break
-                    await asyncio.sleep(next(waits))
+                    if self._end is None:  # Or a blocking client's loop would stop before the verdict.
+                        await asyncio.sleep(next(waits))
         except TimeoutError:
             pass
         if in_doubt:
@@ -204,6 +216,8 @@ class Connection:
             except Refusal as refusal:
                 if refusal.code not in (*PASSING, "limit"):
                     raise
+            except Exception as error:  # The token function is the program's, and may work next time.
+                _log.warning("the client cannot reconnect, and will try again: %r", error)
 
     def _finish(self, refusal: Refusal) -> None:
         if self._end is None:

@@ -43,8 +43,8 @@ async def follow_all(
     finally:
         joining.cancel()
         await asyncio.wait([joining])
-        for table in follower.tables.values():
-            await table.leave()
+        # All at once: after a `break` this runs in the background, and the program may be following again.
+        await asyncio.gather(*(table.leave() for table in follower.tables.values()))
 
 
 class _Follower:
@@ -65,6 +65,9 @@ class _Follower:
                     while self.feed.unread > BACKLOG_MAX:
                         self._read.clear()
                         await self._read.wait()
+                    # A session that is deleted and made again under its external id has the same id.
+                    if (known := self.tables.get(info.session)) and known.ended:
+                        await self._let_go_if_over(known)
                     if self._is_wanted(info):
                         await self._places.acquire()
                         self._joining.add(info.session)
@@ -83,6 +86,8 @@ class _Follower:
         """Or years of closed sessions would fill the connection."""
         if table.ended or (table.view.table.closed and table.live):
             self._receipts[table.id] = table.receipt
+            if table.ended and table.ended.refusal and table.ended.refusal.code == "not_found":
+                del self._receipts[table.id]
             await self.tables.pop(table.id).leave()
 
     def _is_wanted(self, info: wire.SessionInfo) -> bool:

@@ -173,7 +173,7 @@ class _Seat:
 
 async def _play_as_bot(table: Table, bot: Bot) -> None:
     while not (table.view.table.closed or table.read_only):
-        seq = table.seq
+        seen = table.receipt
         if (command := bot(table.view, table.actions)) is not None:
             try:
                 await table.send(command)
@@ -181,4 +181,9 @@ async def _play_as_bot(table: Table, bot: Bot) -> None:
                 # Someone else was quicker, and the update that says so is on its way.
                 if refusal.code not in ("stale", "not_your_turn", "illegal", "closed"):
                     raise
-        await table.reach(seq + 1)
+        await table.until(partial(_has_moved, table, seen))
+
+
+def _has_moved(table: Table, seen: wire.Receipt) -> bool:
+    """After a lost tail, the table may have moved back."""
+    return table.receipt != seen

@@ -52,6 +52,18 @@ def test_it_follows_every_table(estoc):
         assert sorted(islice(noted, 2)) == ["a", "b"]
 
 
+def test_it_follows_again_after_a_loop_that_was_broken_off(estoc):
+    with BlockingClient(estoc.url, estoc.admin_token) as client:
+        sessions = {client.create("d10").session for _ in range(40)}
+        for _ in range(3):
+            unseen = set(sessions)
+            for notice in client.follow_all():
+                unseen.discard(notice.session)
+                if not unseen:
+                    break
+            assert not unseen
+
+
 FORKING = """
 import os, sys
 from estoc_client import BlockingClient

@@ -127,6 +127,13 @@ async def test_a_frame_that_is_too_large_is_refused_once_and_the_table_goes_on(t
         assert (await gm.send(note("small"))).seq == gm.seq
 
 
+async def test_an_id_that_the_server_could_not_answer_to_is_refused(estoc):
+    async with gm_table(estoc) as gm:
+        for unfit in (42, "x" * 65):
+            assert await code_of(gm.send(note("never"), id=unfit)) == "invalid"
+        assert (await gm.send(note("once"), id="x" * 64)).seq == gm.seq
+
+
 @pytest.mark.parametrize(
     "link", ["", [], "localhost:8765", "ftp://host/#token=t", "http://host:port/#token=t"]
 )

@@ -2,7 +2,7 @@
 
 from contextlib import aclosing
 
-from estoc_client import Client, Ended, follow_all
+from estoc_client import Client, Ended, LostTail, follow_all
 from estoc_client.following import JOINS_MAX
 from tests.clients.python.tables import ORC, node, note, notes_in, read_until
 from tests.support.redis import free_port
@@ -53,6 +53,19 @@ async def test_a_session_made_while_the_connection_was_down_is_not_missed(tmp_pa
         read += await read_notes(notices, 1)
         await client.close()
         assert notes_in(read + [notice async for notice in notices]) == ["before", "meanwhile"]
+
+
+async def test_a_session_that_is_made_again_under_its_external_id_is_read_from_its_start(estoc):
+    async with Client(estoc.url, estoc.admin_token) as client, aclosing(follow_all(client)) as notices:
+        session = client.session((await client.create("d10", external_id="ford")).session)
+        await session.send(note("old"))
+        await read_notes(notices, 1)
+        await session.delete()
+        await client.create("d10", external_id="ford")
+        await session.send(note("new"))
+        read = await read_notes(notices, 1)
+    assert notes_in(read) == ["new"]
+    assert not any(isinstance(notice.news, LostTail) for notice in read)
 
 
 async def test_without_secrets_it_sees_what_a_spectator_does_and_lets_go_of_a_closed_session(estoc):

@@ -11,6 +11,7 @@ import jwt
 import pytest
 
 from estoc_client import Client, Feed, LostTail, Offline, Refusal
+from estoc_client.terminal.seat import _play_as_bot
 from estoc_protocol.wire import Update
 from estoc_server import Settings, running
 from tests.chaos.proxy import Proxy
@@ -59,6 +60,44 @@ async def test_a_played_command_is_not_called_refused_when_its_token_then_fails(
                 await table.send(note("never sent"))
             assert caught.value.code == "token_invalid"
         assert await logged_notes(gm) == ["once"]
+
+
+async def test_a_played_command_is_not_called_refused_when_its_client_is_closed(tmp_path):
+    async with node(tmp_path) as server, cutting(server, b'"noted"') as proxy, gm_table(server) as gm:
+        async with Client(f"ws://{HOST}:{proxy.port}", server.admin_token) as client:
+            proxy.cuts_due = 1000
+            sending = asyncio.create_task(client.session(gm.id).send(note("once")))
+            await gm.reach(gm.seq + 1)
+        with pytest.raises(Refusal) as caught:
+            await sending
+        assert caught.value.code == "outcome_unknown"
+
+
+async def test_an_erasure_with_no_answer_is_not_said_to_have_changed_nothing(tmp_path):
+    async with (
+        node(tmp_path) as server,
+        cutting(server, b'"erased"') as proxy,
+        Client(f"ws://{HOST}:{proxy.port}", server.admin_token, patience_seconds=0.2) as admin,
+    ):
+        proxy.cuts_due = 1000
+        with pytest.raises(Refusal) as caught:
+            await admin.erase("ann")
+        assert caught.value.code == "outcome_unknown"
+
+
+async def test_a_token_function_that_fails_once_does_not_end_the_client(tmp_path, caplog):
+    async with node(tmp_path) as server, cutting(server, b'"rulesets"') as proxy:
+        fails = iter([False, True, False])
+
+        def mint():
+            if next(fails):
+                raise OSError("the vault is down")
+            return server.admin_token
+
+        async with Client(f"ws://{HOST}:{proxy.port}", mint) as client:
+            proxy.cuts_due = 1
+            assert await client.rulesets()
+    assert "the vault is down" in caplog.text
 
 
 async def test_a_played_command_is_not_called_refused_when_its_log_is_then_found_damaged(tmp_path):
@@ -146,6 +185,24 @@ async def test_a_lost_tail_is_reported_and_the_view_starts_afresh(tmp_path, writ
             assert notices[-1].news.held == held
             assert (gm.lost, gm.view.combatants) == ([held], ())
             assert (await gm.send(note("on"))).seq == gm.seq
+
+
+async def test_the_terminal_s_bot_looks_again_after_a_lost_tail(tmp_path):
+    kept, backup, port = tmp_path / "kept", tmp_path / "backup", free_port()
+    sizes = asyncio.Queue()
+    async with AsyncExitStack() as clients:
+        async with node(kept, port) as server:
+            gm = await clients.enter_async_context(gm_table(server))
+        shutil.copytree(kept, backup)
+        async with node(kept, port):
+            await gm.send(ADD_BOTH)
+            bot = asyncio.create_task(
+                _play_as_bot(gm, lambda view, _: sizes.put_nowait(len(view.combatants)))
+            )
+            clients.callback(bot.cancel)
+            assert await sizes.get() == 2
+        async with node(backup, port), asyncio.timeout(60):
+            assert await sizes.get() == 0
 
 
 async def write_notes(table, count, midway):
