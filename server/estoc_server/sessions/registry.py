@@ -89,7 +89,7 @@ class Registry:
             live = await self.get(key)
             live.autoplay.unwatched += unwatched
         except Refusal as refusal:
-            if refusal.code in PASSING:
+            if refusal.code in (*PASSING, "limit"):  # A full node will have room again.
                 self._set_alarm(key, RETRY_SECONDS, unwatched)
 
     def stop_playing(self) -> None:

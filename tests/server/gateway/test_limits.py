@@ -6,12 +6,13 @@ import gc
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from estoc_protocol.errors import Refusal
 from estoc_server.gateway.connection import Connection
 from estoc_server.offload.pool import SideProcesses
 from estoc_server.sessions.live import LiveSession
 from estoc_server.sessions.registry import Registry
 from tests.server.peers import Party, metric, start_duel
-from tests.support.waiting import eventually
+from tests.support.waiting import PATIENCE_SECONDS, eventually
 
 NOTE = {"type": "note", "text": "x"}
 
@@ -165,6 +166,27 @@ async def test_a_deadline_passes_even_when_its_session_has_left_memory(serve):
         armed = await gm.play("set_options", options={"deadline_seconds": 1})
         while (await party.admin.get("list"))["sessions"][0]["seq"] == armed["seq"]:
             await asyncio.sleep(0.05)
+        assert (await gm.commits())[-1]["command"]["type"] == "timeout"
+
+
+async def test_a_deadline_that_finds_its_node_full_passes_once_there_is_room(serve, monkeypatch):
+    load, refusals = Registry._load, [Refusal("limit", "the node is full")]
+
+    async def full_once(registry, key):
+        if refusals:
+            raise refusals.pop()
+        await load(registry, key)
+
+    async with Party(await serve({"idle_seconds": 0.05})) as party:
+        gm, ann = await party.join("gm"), await party.join("ann")
+        await start_duel(gm, ann)
+        await ann.get("leave")
+        armed = await gm.play("set_options", options={"deadline_seconds": 1})
+        monkeypatch.setattr(Registry, "_load", full_once)
+        await gm.get("leave")
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while refusals or (await party.admin.get("list"))["sessions"][0]["seq"] == armed["seq"]:
+                await asyncio.sleep(0.05)
         assert (await gm.commits())[-1]["command"]["type"] == "timeout"
 
 
