@@ -27,7 +27,9 @@ export function Dialog({ title, wide, reading, error, onClose, children }) {
       opener?.focus();
     };
   }, []);
-  return html`<dialog ref=${dialog} class=${classes(wide && "wide")} aria-labelledby=${id} onCancel=${onClose}>
+  // A file picker that is dismissed sends a `cancel` too, which bubbles.
+  const cancel = (/** @type {Event} */ event) => event.target === dialog.current && onClose();
+  return html`<dialog ref=${dialog} class=${classes(wide && "wide")} aria-labelledby=${id} onCancel=${cancel}>
     <div class="head">
       <h2 id=${id}>${title}</h2>
       <${IconButton} icon="close" label=${say("close")} onClick=${onClose} />
