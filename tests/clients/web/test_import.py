@@ -48,6 +48,7 @@ def test_a_pasted_table_is_mended_then_invites_its_player_and_comes_back_as_an_u
     gm.click("Import a roster")
     page.get_by_label("Or paste").fill("Mauler: AC 2; HD 3\nBog crawlers (2): AC 6; HD 2; #AT 1; Dmg 1-6")
     expect(preview).to_contain_text("Already at the table: Mauler.")
+    gm.dialog.locator("input[type=file]").dispatch_event("cancel")  # As when its picker is dismissed.
     page.get_by_label("Update those who are already here").check()
     expect(preview).to_contain_text("Updates Mauler: Armour class: 6 → 2")
     page.set_viewport_size(PHONE["viewport"])
@@ -58,6 +59,7 @@ def test_a_pasted_table_is_mended_then_invites_its_player_and_comes_back_as_an_u
     page.set_viewport_size({"width": 1280, "height": 720})
     gm.use("Rename the session", {"Title": "The bog"})
     expect(player.page.get_by_role("heading", level=1)).to_have_text("The bog")
+    before_the_fork = player.page.url
     gm.click("Replay", "link")
     gm.click("Fork from here")
     gm.submit({"Title": "The bog again", "Keep the seats": True})
@@ -65,3 +67,14 @@ def test_a_pasted_table_is_mended_then_invites_its_player_and_comes_back_as_an_u
     expect(player.page.get_by_role("heading", level=1)).to_have_text("The bog again")
     expect(gm.card("Brute")).to_contain_text("Élodie")
     assert player.session == gm.session
+
+    # Whoever has the device next gets in neither by the first table, nor by the fork's own GM link.
+    gm.click("Estoc: Lobby", "link")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Lobby")
+    for person in (gm, player):
+        person.click("Forget my links on this device")
+        expect(person.page.get_by_role("heading")).to_have_text("Welcome to Estoc")
+        assert "eyJ" not in person.page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+    player.page.goto(before_the_fork)
+    player.page.reload()
+    expect(player.page.get_by_role("heading")).to_have_text("Welcome to Estoc")

@@ -94,7 +94,7 @@ def test_a_link_is_kept_on_its_device_until_it_is_forgotten(gm):
     other_tab.goto(gm.page.url)
     expect(other_tab.get_by_role("button", name="Start the fight")).to_be_visible()
     address = gm.page.url
-    gm.click("Forget my link on this device")
+    gm.click("Forget my links on this device")
     expect(gm.page.get_by_role("heading")).to_have_text("Welcome to Estoc")
     gm.page.goto(address)
     gm.page.reload()

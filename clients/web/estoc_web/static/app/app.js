@@ -4,7 +4,7 @@ import { useEffect, useMemo } from "preact/hooks";
 import { attemptsSettled, useAnswer, useRedraw } from "./hooks.js";
 import { html } from "./html.js";
 import { latestToken, useRenewal } from "./renewal.js";
-import { amendRoute, currentRoute, fragment, useRoute } from "./route.js";
+import { amendRoute, fragment, useRoute } from "./route.js";
 import { Session } from "./session.js";
 import { browser } from "./storage.js";
 import { forgetTokens, keepToken, keptToken, seatedToken } from "./tokens.js";
@@ -28,7 +28,7 @@ export function App() {
     signOut: token && signOut,
   };
   function signOut() {
-    forgetTokens(currentRoute().session);
+    forgetTokens();
     location.replace(location.pathname);
   }
   // The server narrates in the language of the connection, so each language has its own.

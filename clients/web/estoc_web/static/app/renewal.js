@@ -11,9 +11,6 @@ const keyOf = (token) => `renewed.${token.split(".").pop()}`;
 /** @param {string} token @returns {string} */
 export const latestToken = (token) => browser.read(keyOf(token)) ?? token;
 
-/** @param {string | undefined} token */
-export const forgetRenewal = (token) => token && browser.write(keyOf(token), undefined);
-
 /** How long each copy of a token lasts, in seconds, if it renews. @param {string} token @returns {number | undefined} */
 function lifetimeOf(token) {
   try {

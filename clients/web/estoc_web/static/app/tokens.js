@@ -1,5 +1,4 @@
 // A link's token is put away once it is known to be good, so that a shared screen does not show it.
-import { forgetRenewal } from "./renewal.js";
 import { browser, tab } from "./storage.js";
 
 const LOBBY = "token.lobby";
@@ -55,12 +54,11 @@ export function seatedToken({ session, role, tenant }) {
   return seats.find((token) => token && token === tab.read("token")?.token) ?? seats.find(Boolean);
 }
 
-/** Forget the links to a session, and the drafts and moves that were kept for it. @param {string | undefined} session */
-export function forgetTokens(session) {
-  tab.write("token", undefined);
-  for (const key of keysFor(session)) {
-    forgetRenewal(browser.read(key));
-    browser.write(key, undefined);
-  }
-  if (session) for (const shelf of [browser, tab]) shelf.forgetAll(`seat.${session}.`);
+/**
+ * Forget every link, with its renewals, drafts and waiting moves.
+ * One session's would not do: the lobby opens them all, and a seat leads to its forks.
+ */
+export function forgetTokens() {
+  for (const prefix of ["token", "renewed.", "seat.", LAST_SESSION])
+    for (const shelf of [browser, tab]) shelf.forgetAll(prefix);
 }

@@ -77,10 +77,10 @@ export const COMMON = {
   search: ["Search by title or game", "Chercher par titre ou par jeu"],
   seatRemoved: ["The GM has removed your seat", "Le MJ a retiré votre place"],
   sessions: ["Sessions", "Parties"],
-  signOut: ["Forget my link on this device", "Oublier mon lien sur cet appareil"],
+  signOut: ["Forget my links on this device", "Oublier mes liens sur cet appareil"],
   signOutSure: [
-    "You will need your link to come back. Forget it?",
-    "Il vous faudra votre lien pour revenir. L’oublier ?",
+    "You will need a link to come back to any table. Forget them all?",
+    "Il vous faudra un lien pour revenir à chaque table. Tous les oublier ?",
   ],
   table: ["Table", "Table"],
   tableOptions: ["Table options", "Options de la table"],
