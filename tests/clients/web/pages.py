@@ -23,6 +23,21 @@ FOREIGN_WORDS = {"fr": "the|is|of|to|and|with|your|for", "en": "le|la|les|des|es
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 # What plays the default: for everyone at once, an answer, one combatant's action.
 DEFAULT_MOVE = ".calling :is(.primary.large, .prompt.mine .primary, button.usual.primary)"
+HOLD_FRAMES = """(text) => {
+  const [send, held] = [WebSocket.prototype.send, []];
+  WebSocket.prototype.send = function (frame) {
+    if (frame.includes(text)) held.push([this, frame]);
+    else send.call(this, frame);
+  };
+  return () => {
+    WebSocket.prototype.send = send;
+    for (const [socket, frame] of held) if (socket.readyState === WebSocket.OPEN) socket.send(frame);
+  };
+}"""
+SENDS_AT_SECOND_CLICK = """(button) => {
+  button.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 2 }));
+  return Object.keys(localStorage).some((key) => key.endsWith(".outbox"));
+}"""
 
 
 @contextmanager
@@ -81,9 +96,20 @@ class Person:
         """Wait for the page to show that commit. Returns whether this person is then awaited."""
         return "calling" in self.page.get_attribute(f'.moves[data-seq="{seq}"][aria-busy="false"]', "class")
 
+    @contextmanager
+    def holding(self, text):
+        """A slow network: the frames that hold that text reach the server only once the block is left."""
+        release = self.page.evaluate_handle(HOLD_FRAMES, text)
+        yield
+        release.evaluate("release => release()")
+
     def click(self, name, role="button"):
         within = self.dialog if self.dialog.count() else self.page
         within.get_by_role(role, name=name, exact=True).first.click()
+
+    def click_again(self, button):
+        """The second half of a double click, after the first has had its answer. It must send nothing."""
+        assert not button.evaluate(SENDS_AT_SECOND_CLICK)
 
     def card(self, name):
         return self.page.locator(".card").filter(

@@ -104,6 +104,7 @@ def test_three_evenings_with_no_second_link_and_no_file(server, visit):
     # The second: Elsa comes out of the reserve, for Bob.
     next_evening(server, session, gm, ann)
     gm.find("Reserve and encounters")
+    gm.click_again(gm.dialog.get_by_role("button", name="Bring on: Elsa"))
     gm.click("Bring on: Elsa")
     expect(gm.dialog.get_by_text("No one is in reserve.")).to_be_visible()
     close(gm)

@@ -31,8 +31,13 @@ def test_a_player_talks_on_a_phone_and_her_changes_wait_for_the_gm(gm, visit):
         box = talk(ann, line)
         expect(ann.page.locator(".talk [role=alert]")).to_be_visible()
         expect(box).to_have_value(line)
-    ann.click("Aparté")
-    ann.page.locator(".talk").get_by_label("GM", exact=True).check()
+    with ann.holding("expression"):  # A late refusal does not turn the next whisper into talk.
+        talk(ann, "/r 2d")
+        ann.click("Aparté")
+        ann.page.locator(".talk").get_by_label("GM", exact=True).check()
+        box.fill("Je vole")
+    expect(box).to_have_value("/r 2d Je vole")
+    expect(box).to_have_accessible_name("En aparté avec GM")
     talk(ann, "Je vole Bob")
     expect(gm.story).to_contain_text("Ann, to GM: Je vole Bob")
     ann.check_accessibility()
@@ -66,7 +71,13 @@ def test_a_player_talks_on_a_phone_and_her_changes_wait_for_the_gm(gm, visit):
     ann.open_card(hero)
     for section in ("Compteurs", "Inventaire", "Notes"):
         ann.dialog.locator("summary", has_text=section).click()
-    ann.dialog.get_by_role("textbox", name="Notes").fill("Doit 3 CO à Otto")
+    notes = ann.dialog.get_by_role("textbox", name="Notes")
+    notes.fill("Doit 3 CO")
+    with ann.holding("write_notes"):
+        ann.click("Enregistrer les notes")
+        notes.fill("Doit 3 CO à Otto")
+    ann.page.wait_for_function("() => !Object.keys(localStorage).some((key) => key.endsWith('.outbox'))")
+    expect(notes).to_have_value("Doit 3 CO à Otto")
     ann.click("Enregistrer les notes")
     expect(ann.dialog.get_by_role("button", name="Enregistrer les notes")).to_be_disabled()
     for fields, button, shown in (
@@ -79,6 +90,11 @@ def test_a_player_talks_on_a_phone_and_her_changes_wait_for_the_gm(gm, visit):
         gm.click("Accept")
         expect(ann.dialog.get_by_role("button", name=shown)).to_be_visible()
     ann.check_accessibility()
+    for row in ("Flèches", "Corde"):
+        ann.click_again(ann.dialog.get_by_role("button", name=f"Retirer : {row}"))
+    notes.fill("x")
+    notes.fill("Doit 3 CO à Otto")
+    assert ".notes." not in ann.page.evaluate("Object.keys(localStorage).join()")
     close(ann)
     ann.page.locator(".own").get_by_role("button", name="Flèches").click()
     bob.open_card(hero)
@@ -96,4 +112,13 @@ def test_a_player_talks_on_a_phone_and_her_changes_wait_for_the_gm(gm, visit):
     gm.use_on(hero, "Add an effect", {"Name": "Blessed", "Ends": "At the end of its next turn"})
     expect(bob.card(hero)).to_contain_text("Blessed")
     expect(bob.page.locator(".talk .row input")).to_be_focused()
+
+    # A line that is on its way as the language changes is said, and does not come back to be sent again.
+    with bob.holding("Attendez"):
+        box = talk(bob, "Attendez")
+        bob.page.get_by_text("FR", exact=True).click()
+        expect(box).to_have_accessible_name("Parler à la table")
+    bob.page.reload()
+    expect(bob.story.locator(".spoken", has_text="Attendez")).to_have_count(1)
+    expect(box).to_have_value("")
     assert not any("vole" in frame or "tenté" in frame for frame in bob.frames)

@@ -22,5 +22,11 @@ export const submitting = (listener) => (/** @type {Event} */ event) => {
   listener();
 };
 
+/**
+ * The listener of a button whose row goes away. The second half of a double click would land on the next row's.
+ * @param {() => unknown} listener
+ */
+export const once = (listener) => (/** @type {MouseEvent} */ event) => event.detail < 2 && listener();
+
 /** @param {unknown[]} names */
 export const classes = (...names) => names.filter(Boolean).join(" ");

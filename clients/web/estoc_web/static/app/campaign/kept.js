@@ -64,7 +64,7 @@ export function useItems(table, kind, query = "") {
 
 /**
  * `main` is its first button, and `children` go under its summary.
- * @param {{ item: P.KeptItem, main?: { label: string, use: () => void }, onEdit?: () => void,
+ * @param {{ item: P.KeptItem, main?: { label: string, use: (event: MouseEvent) => void }, onEdit?: () => void,
  *   play: (command: P.Values) => void, children?: P.Children }} props
  */
 export function Row({ item: { kind, id, name, summary }, main, onEdit, play, children }) {

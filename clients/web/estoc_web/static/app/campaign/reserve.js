@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 
 import { Checkbox } from "../forms/inputs.js";
 import { useAttempt } from "../hooks.js";
-import { html } from "../html.js";
+import { html, once } from "../html.js";
 import { openTool, toolFor } from "../live/tools.js";
 import { Dialog } from "../ui/dialog.js";
 import { Icon } from "../ui/icon.js";
@@ -42,7 +42,7 @@ export function ReserveDialog({ desk }) {
   };
   const member = (/** @type {P.KeptItem} */ item) =>
     html`<${Row} key=${item.id} item=${item} play=${play}
-      main=${{ label: say("bringOn"), use: () => play({ type: "bring_on", members: [item.id] }) }} />`;
+      main=${{ label: say("bringOn"), use: once(() => play({ type: "bring_on", members: [item.id] })) }} />`;
   const setAside = toolFor(table, "set_aside");
   return html`<${Dialog} title=${sayCommon("reserve")} wide reading onClose=${() => open()}>
     <${Refusal} error=${error ?? encounters.error ?? members.error} />

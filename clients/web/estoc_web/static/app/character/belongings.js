@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 
 import { NumberInput, TextInput } from "../forms/inputs.js";
 import { useAttempt, useKept } from "../hooks.js";
-import { html, submitting, withValue } from "../html.js";
+import { html, once, submitting, withValue } from "../html.js";
 import { keyOfSeat } from "../live/outbox.js";
 import { browser } from "../storage.js";
 import { IconButton } from "../ui/icon.js";
@@ -48,7 +48,7 @@ function Counters({ sheet, play }) {
       play &&
       html`<${IconButton} icon="minus" label=${say("spend", { name })} disabled=${!value} onClick=${() => play({ type: "spend_counter", counter: name })} />
         <${IconButton} icon="plus" label=${say("regain", { name })} disabled=${value === max} onClick=${() => play({ type: "set_counter", counter: name, value: value + 1 })} />
-        <${IconButton} icon="close" label=${say("remove", { name })} onClick=${() => play({ type: "remove_counter", counter: name })} />`
+        <${IconButton} icon="close" label=${say("remove", { name })} onClick=${once(() => play({ type: "remove_counter", counter: name }))} />`
     }
   </li>`;
   const fields = (/** @type {Bind} */ bind) => html`
@@ -63,7 +63,7 @@ function Counters({ sheet, play }) {
 function Inventory({ sheet, play }) {
   const row = (/** @type {string} */ item) => html`<li>
     <span class="grow">${item}</span>
-    ${play && html`<${IconButton} icon="close" label=${say("remove", { name: item })} onClick=${() => play({ type: "drop_item", item })} />`}
+    ${play && html`<${IconButton} icon="close" label=${say("remove", { name: item })} onClick=${once(() => play({ type: "drop_item", item }))} />`}
   </li>`;
   const fields = (/** @type {Bind} */ bind) =>
     html`<${TextInput} label=${say("item")} required maxLength="120" ...${bind("item")} />`;
@@ -93,13 +93,18 @@ function Adding({ type, label, fields, play }) {
 
 /** What is typed is kept in the browser until it is saved. @param {Props} props */
 function Notes({ table, sheet, play }) {
+  const key = keyOfSeat(table, `notes.${sheet.id}`);
   /** @type {ReturnType<typeof useKept<string>>} */
-  const [draft, keep] = useKept(browser, keyOfSeat(table, `notes.${sheet.id}`));
+  const [draft, keep] = useKept(browser, key);
   const saved = sheet.character_notes ?? "";
   if (!play) return html`<p class="notes">${saved}</p>`;
   const text = draft ?? saved;
-  return html`<form class="stack" onSubmit=${submitting(() => play({ type: "write_notes", text }, () => keep(undefined)))}>
-    <textarea rows="4" maxlength="4000" aria-label=${say("notes")} value=${text} onInput=${withValue(keep)} />
+  // A draft that changes nothing would hide what others write later.
+  const edit = (/** @type {string} */ typed) => keep(typed === saved ? undefined : typed);
+  // What was typed while the answer was on its way is still to be saved.
+  const settle = () => (browser.read(key) ?? text) === text && keep(undefined);
+  return html`<form class="stack" onSubmit=${submitting(() => play({ type: "write_notes", text }, settle))}>
+    <textarea rows="4" maxlength="4000" aria-label=${say("notes")} value=${text} onInput=${withValue(edit)} />
     <div class="heading">
       <p class="quiet small">${say("notesAreShared")}</p>
       <button class="small" disabled=${text === saved}>${say("saveNotes")}</button>

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { ownerName } from "../board/seating.js";
 import { addStylesheet } from "../board/use-map.js";
 import { useAttempt } from "../hooks.js";
-import { html, withValue } from "../html.js";
+import { html, once, withValue } from "../html.js";
 import { Refusal } from "../ui/notices.js";
 import { say } from "./words.js";
 
@@ -28,9 +28,8 @@ function PendingEdit({ desk: { table, send }, edit }) {
   const { error, run } = useAttempt();
   const [reason, setReason] = useState("");
   const isGm = table.role === "gm";
-  // The second half of a double click would settle the next edit, which has moved up, unread.
-  const settling = (/** @type {P.Values} */ command) => (/** @type {MouseEvent} */ event) =>
-    event.detail < 2 && run(() => send({ ...command, edit: edit.id }));
+  const settling = (/** @type {P.Values} */ command) =>
+    once(() => run(() => send({ ...command, edit: edit.id })));
   return html`<li>
     <h3>${isGm && `${ownerName(table.view, edit.seat)} · `}${edit.title}</h3>
     <ul class="changes">${edit.changes?.map((change) => html`<li>${change}</li>`)}</ul>

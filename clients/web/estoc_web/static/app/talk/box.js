@@ -30,7 +30,7 @@ function commandOf(line, to) {
 }
 
 /** @param {{ desk: import("../live/desk.js").Desk }} props */
-export function TalkBox({ desk: { table, send } }) {
+export function TalkBox({ desk: { client, table, send } }) {
   /** @type {ReturnType<typeof useKept<{ text: string, to: string[] }>>} */
   const [draft = { text: "", to: [] }, keep] = useKept(tab, keyOfSeat(table, "talk"));
   const { text, to } = draft;
@@ -54,8 +54,11 @@ export function TalkBox({ desk: { table, send } }) {
     // The box is free at once, since the answer may wait for a draw. A refused line comes back.
     keep({ text: "", to });
     send(command).catch((error) => {
-      const typedSince = tab.read(keyOfSeat(table, "talk"))?.text;
-      keep({ text: typedSince ? `${text} ${typedSince}` : text, to });
+      // The line was not refused: it is still in the outbox, and the next connection says it.
+      if (client.status === "closed") return;
+      const since = tab.read(keyOfSeat(table, "talk"));
+      // A whisper that was begun meanwhile must not turn into talk.
+      keep({ text: since?.text ? `${text} ${since.text}` : text, to: to.length ? to : (since?.to ?? to) });
       setFault({ error });
     });
   }
