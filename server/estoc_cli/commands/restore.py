@@ -2,6 +2,7 @@
 
 import asyncio
 import gzip
+import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator
@@ -13,13 +14,13 @@ from estoc_cli.progress import progress
 from estoc_cli.store_options import StoreLocation, store_options
 from estoc_protocol.errors import Refusal
 from estoc_protocol.text import counted, printable
-from estoc_server.archive.files import version_of
 from estoc_server.archive.store import ArchivingStore
 from estoc_server.backups.files import check_whole, restore, saved_sessions, usage_in
 from estoc_server.history.catalog import every_session
 from estoc_server.usage.backups import restore_usage
 
 _GZIP_MARK = b"\x1f\x8b"
+_SESSION_FILE = re.compile(r"[^/]+/[^/]+/(archive|images)/")
 
 
 def _lines(path: Path) -> Iterator[bytes]:
@@ -51,14 +52,14 @@ def command(file: Path, location: StoreLocation) -> None:
 
 
 async def _check_blobs_are_its_own(target: ArchivingStore) -> None:
-    """Two stores that share a blob store delete each other's copies, as when a backup is tried out."""
+    """Two stores that share a blob store delete each other's files, as when a backup is tried out."""
     for tenant in await target.tenants():
         if await anext(every_session(target, tenant), None):
             return
-    if any(map(version_of, await target.blobs.sizes(""))):
+    if any(map(_SESSION_FILE.match, await target.blobs.sizes(""))):
         raise Refusal(
             "conflict",
-            f"the store is empty, and {target.blobs.description} holds the archive of another. "
+            f"the store is empty, and {target.blobs.description} holds the files of another. "
             "Give --blobs a new folder or prefix: the backup has its own copy of each file",
         )
 
