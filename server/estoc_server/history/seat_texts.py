@@ -81,6 +81,10 @@ class SeatTexts:
     def _is_own(self, salted: SaltedText, sender: str, *, is_copy: bool) -> bool:
         if salted.seat == self._seat:
             return True
+        if salted.seat == SERVER:  # Its copy of a title does not say who wrote that.
+            return salted.text in self._own and all(
+                text != salted.text for _, text in self._written_by_others
+            )
         # Two seats can go by the same name, and the other keeps theirs.
         is_anothers = (salted.seat or sender, salted.text) in self._written_by_others
         return is_copy and salted.text in self._own and not is_anothers

@@ -11,7 +11,10 @@ from estoc_protocol.log import Commit
 from estoc_protocol.personal import personal_texts
 from estoc_protocol.texts import ABSENT, digests_in, split
 from estoc_rules.table.core.campaign import Campaigns
+from estoc_rules.table.core.parts import Event
 from estoc_rules.table.core.state import Seat, Session
+from estoc_rules.table.session.lifecycle import Opened
+from estoc_rules.table.session.titles import Retitled
 from estoc_server.images.storage import Images
 from estoc_server.phrases import phrase
 from estoc_server.sessions.campaign import read_campaign
@@ -85,10 +88,20 @@ async def _writers_of(wanted: set[str], log: StoredLog, seq: int) -> dict[str, l
     writers: dict[str, list[str]] = {}
     if wanted:
         async for line in log.lines(0, seq):
-            for text, seat in _written_in(line, log):
-                if text in wanted:
+            written = [(text, seat) for text, seat in _written_in(line, log) if text in wanted]
+            lasting = _lasting_texts(log.engine.codec.commit(line)) if written else set()
+            for text, seat in written:
+                if text in lasting:
                     writers[text] = [*(other for other in writers.get(text, ()) if other != seat), seat]
     return writers
+
+
+def _lasting_texts(commit: Commit[Raw, Event]) -> set[str]:
+    """The texts that a commit puts in the game or the title. A note with the same words is no source."""
+    events = [
+        e for e in commit.events if type(e).apply is not Event.apply or isinstance(e, Opened | Retitled)
+    ]
+    return {found.text for found in personal_texts(tuple(events))}
 
 
 def _written_in(line: bytes, log: StoredLog) -> Iterator[tuple[str, str]]:

@@ -268,6 +268,7 @@ async def test_in_a_fork_a_character_s_notes_are_their_writer_s_whoever_now_owns
         hero = {"id": "hero", "stock": "humain", "owner": "ann", "metadata": "PJ"}
         await parent.send({"type": "add", "entries": [hero, hero | {"id": "other", "owner": "cy"}]})
         await parent.send({"type": "write_notes", "who": "hero", "text": NOTE}, seat=writer)
+        await parent.send({"type": "note", "text": NOTE}, seat="dan")  # The same words are not the source.
         await parent.send({"type": "hand_over", "who": "hero", "owner": "bob"})
         await parent.send({"type": "rename", "who": "hero", "name": "Snaga"})
         await parent.send({"type": "undo"})  # It copies the notes, with Bob as their character's owner.
@@ -288,7 +289,10 @@ async def test_a_title_that_the_gm_wrote_goes_from_a_fork_and_from_its_parent_s_
     async with Client(server.url, server.admin_token) as admin:
         parent = await new_session(admin)
         await parent.send({"type": "edit_session", "title": "Chez Zorglub"})
+        await parent.send({"type": "note", "text": "Chez Zorglub"}, seat="cy")
         fork = await fork_of(admin, parent, keep_seats=True)
+        await admin.erase("cy")
+        assert (await fork.seek()).view.table.title == "Chez Zorglub"
         assert [kept.title for kept in (await parent.seek()).view.table.forks] == ["Chez Zorglub"]
         erased = await admin.erase("gm")
         assert [[text.text for text in one.texts].count("Chez Zorglub") for one in erased] == [1, 1]
