@@ -98,6 +98,9 @@ async def _play_once(live: LiveSession, submission: Submission) -> None:
 async def join(caller: Caller, request: Join, live: LiveSession) -> Joined:
     """Take a seat, and give its view. A transport that pushes updates then starts the new subscription."""
     viewer = caller.seat_to_take(live, request.seat, request.role)
+    # Once the seat is granted, and before it is taken: the earlier feed would send that commit too.
+    if earlier := caller.subscriptions.get(request.session):
+        earlier.leave()
     # Judged before the seat is taken, since that commit moves the head.
     resume, start = await _starting_point(live, request.after)
     if request.after and resume != "resumed":
@@ -126,9 +129,6 @@ async def join(caller: Caller, request: Join, live: LiveSession) -> Joined:
         id=request.id,
     )
     subscriptions = caller.subscriptions
-    # Only now, since a refused join must leave the caller its seat and its feed.
-    if earlier := subscriptions.get(request.session):
-        earlier.leave()
     subscriptions[request.session] = Subscription(
         live, viewer, request.parts, feed, start, caller.channel, subscriptions
     )

@@ -114,6 +114,16 @@ async def test_a_roster_file_sent_again_is_read_as_it_was_the_first_time(party):
     assert (await party.admin.ask("import_roster", id="reserve", **inviting))["code"] == "conflict"
 
 
+async def test_a_second_join_sends_the_commit_of_its_seat_once(party):
+    backend = party.admin
+    await backend.get("join", seat="ann")
+    seq, start = (await backend.note())["seq"], len(backend.messages)
+    await backend.get("join", seat="bob", after=backend.receipt)
+    await backend.note()
+    told = [(m["type"], m["seq"]) for m in backend.messages[start:] if "seq" in m]
+    assert told == [("joined", seq), ("update", seq + 1), ("update", seq + 2)]
+
+
 async def test_a_refused_join_leaves_the_seat_and_its_feed_as_they_were(party):
     gm, backend = await party.join("gm"), party.admin
     await gm.play("remove_seat", seat="bob")
