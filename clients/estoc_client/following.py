@@ -53,6 +53,7 @@ class _Follower:
         self.tables: dict[str, Table] = {}
         self._client = client
         self._receipts = receipts
+        self._created_at: dict[str, int] = {}
         self._role = role
         self._read = asyncio.Event()
         self._joining: set[str] = set()
@@ -65,9 +66,7 @@ class _Follower:
                     while self.feed.unread > BACKLOG_MAX:
                         self._read.clear()
                         await self._read.wait()
-                    # A session that is deleted and made again under its external id has the same id.
-                    if (known := self.tables.get(info.session)) and known.ended:
-                        await self._let_go_if_over(known)
+                    await self._forget_namesake(info)
                     if self._is_wanted(info):
                         await self._places.acquire()
                         self._joining.add(info.session)
@@ -86,9 +85,15 @@ class _Follower:
         """Or years of closed sessions would fill the connection."""
         if table.ended or (table.view.table.closed and table.live):
             self._receipts[table.id] = table.receipt
-            if table.ended and table.ended.refusal and table.ended.refusal.code == "not_found":
-                del self._receipts[table.id]
             await self.tables.pop(table.id).leave()
+
+    async def _forget_namesake(self, info: wire.SessionInfo) -> None:
+        """A session that is deleted and made again under its external id has the same id, and a new log."""
+        if (known := self.tables.get(info.session)) and known.ended:
+            await self._let_go_if_over(known)
+        if self._created_at.get(info.session, info.created_at) != info.created_at:
+            self._receipts.pop(info.session, None)
+        self._created_at[info.session] = info.created_at
 
     def _is_wanted(self, info: wire.SessionInfo) -> bool:
         if info.session in self.tables or info.session in self._joining:

@@ -2,6 +2,8 @@
 
 from contextlib import aclosing
 
+import pytest
+
 from estoc_client import Client, Ended, LostTail, follow_all
 from estoc_client.following import JOINS_MAX
 from tests.clients.python.tables import ORC, node, note, notes_in, read_until
@@ -55,11 +57,16 @@ async def test_a_session_made_while_the_connection_was_down_is_not_missed(tmp_pa
         assert notes_in(read + [notice async for notice in notices]) == ["before", "meanwhile"]
 
 
-async def test_a_session_that_is_made_again_under_its_external_id_is_read_from_its_start(estoc):
+@pytest.mark.parametrize("closed", [False, True])
+async def test_a_session_that_is_made_again_under_its_external_id_is_read_from_its_start(estoc, closed):
     async with Client(estoc.url, estoc.admin_token) as client, aclosing(follow_all(client)) as notices:
         session = client.session((await client.create("d10", external_id="ford")).session)
         await session.send(note("old"))
         await read_notes(notices, 1)
+        if closed:
+            closing = await session.send({"type": "close"})
+            while (await anext(notices)).receipt.seq < closing.seq:
+                pass
         await session.delete()
         await client.create("d10", external_id="ford")
         await session.send(note("new"))
