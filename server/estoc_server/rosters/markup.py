@@ -42,6 +42,7 @@ def tabbed(text: str) -> str:
     head = next((line for line in bare_lines if _BARS.search(line) and re.search(r"\w", line)), "")
     if _has_frame(bare_lines, head) or any("|" in line and _RULE.fullmatch(line) for line in bare_lines):
         # Some wikis double the bars of their headers. Anywhere else, two bars are an empty cell.
+        head = next((line for line in bare_lines if _is_framed(line) and re.search(r"\w", line)), head)
         is_doubled = "||" in head and "|" not in plain_text(head).replace("||", "")
         return "\n".join(_barred(line, is_doubled) for line in lines)
     if any(map(_FENCE.fullmatch, bare_lines)):

@@ -163,6 +163,7 @@ def test_a_character_sheet_gives_one_combatant_with_its_current_profile(lines, g
         "^ Name ^ Profile ^ WS ^ BS ^\n| Ann | Human || 48 |\n| | Goblin |||",
         "||Name||Profile||WS||BS||\n|Ann|Human| |48|\n| |Goblin| | |",
         "||Name||Profile||WS||BS||\n||Ann||Human||||48||\n||||Goblin||||||",
+        "Party | session 3\n||Name||Profile||WS||BS||\n|Ann|Human| |48|\n| |Goblin| | |",
         "Name|Profile|WS|BS\nAnn|Human||48\n|Goblin||",
     ],
 )
