@@ -131,8 +131,8 @@ class Registrations:
 
 
 @lru_cache(1024)
-def _report_damage(tenant: str, table: str, name: str) -> None:
-    """Tell the operator once, and without the value, which may hold a secret."""
+def _report_damage(tenant: str, table: str, name: str, _digest: int) -> None:
+    """Tell the operator once for each damage, and without the value, which may hold a secret."""
     log.error("a webhook's record is damaged", tenant=tenant, table=table, record=name)
 
 
@@ -141,7 +141,7 @@ def _decoded(tenant: str, record: Record, kind: type[T]) -> T | None:
     try:
         return None if record.value is None else json.decode(record.value, type=kind)
     except (MsgspecError, UnicodeDecodeError):
-        _report_damage(tenant, record.table, record.name)
+        _report_damage(tenant, record.table, record.name, hash(record.value))
         return None
 
 

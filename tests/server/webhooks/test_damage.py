@@ -8,6 +8,7 @@ from structlog.testing import capture_logs
 from estoc_server.archive.store import open_with_archive
 from estoc_server.stores.records import NO_TENANT, Record
 from estoc_server.webhooks.dispatcher import Dispatcher
+from estoc_server.webhooks.storage import _report_damage
 from tests.support.receiver import Receiver
 from tests.support.waiting import eventually
 
@@ -16,6 +17,7 @@ NOTE = {"type": "note", "text": "a note"}
 
 @pytest.fixture
 async def records(server, tmp_path):
+    _report_damage.cache_clear()
     async with open_with_archive(f"sqlite://{tmp_path}/fights.db") as store:
         yield store.records
 
