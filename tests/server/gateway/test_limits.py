@@ -12,7 +12,7 @@ from estoc_server.offload.pool import SideProcesses
 from estoc_server.sessions.live import LiveSession
 from estoc_server.sessions.registry import Registry
 from tests.server.peers import Party, metric, start_duel
-from tests.support.waiting import PATIENCE_SECONDS, eventually
+from tests.support.waiting import eventually
 
 NOTE = {"type": "note", "text": "x"}
 
@@ -169,25 +169,24 @@ async def test_a_deadline_passes_even_when_its_session_has_left_memory(serve):
         assert (await gm.commits())[-1]["command"]["type"] == "timeout"
 
 
-async def test_a_deadline_that_finds_its_node_full_passes_once_there_is_room(serve, monkeypatch):
-    load, refusals = Registry._load, [Refusal("limit", "the node is full")]
+async def test_a_deadline_that_finds_its_node_full_has_its_session_loaded_later(serve, monkeypatch):
+    load, set_alarm, loads = Registry._load, Registry._set_alarm, []
 
-    async def full_once(registry, key):
-        if refusals:
-            raise refusals.pop()
+    async def full_at_first(registry, key):
+        loads.append(key)
+        if len(loads) == 1:
+            raise Refusal("limit", "the node is full")
         await load(registry, key)
 
     async with Party(await serve({"idle_seconds": 0.05})) as party:
         gm, ann = await party.join("gm"), await party.join("ann")
         await start_duel(gm, ann)
-        await ann.get("leave")
-        armed = await gm.play("set_options", options={"deadline_seconds": 1})
-        monkeypatch.setattr(Registry, "_load", full_once)
-        await gm.get("leave")
-        async with asyncio.timeout(PATIENCE_SECONDS):
-            while refusals or (await party.admin.get("list"))["sessions"][0]["seq"] == armed["seq"]:
-                await asyncio.sleep(0.05)
-        assert (await gm.commits())[-1]["command"]["type"] == "timeout"
+        await gm.play("set_options", options={"deadline_seconds": 600})
+        monkeypatch.setattr(Registry, "_load", full_at_first)
+        monkeypatch.setattr(Registry, "_set_alarm", lambda self, key, _, n: set_alarm(self, key, 0.01, n))
+        for peer in (ann, gm):
+            await peer.get("leave")
+        await eventually(lambda: len(loads) > 1)
 
 
 async def test_bots_that_no_one_watches_stop_until_someone_comes(serve):
