@@ -8,7 +8,7 @@ from tests.support.surface import ROOT
 
 COMMITS = {
     "1.0.0": "ed6faf63d65bbaef1653098cdefe2572e13c0f32",
-    "1.1.0": "7c640111873d312211fe405dec5d3fb2c05a1446",
+    "1.1.0": "06c18a37b37df2393ad3f3da2a3ab4ad93cef783",
 }
 
 
