@@ -121,7 +121,8 @@ async def test_an_idle_table_keeps_its_players_and_drops_the_dead(serve, shared_
 @pytest.mark.redis
 async def test_watchers_that_come_and_go_leave_nothing_behind(serve, shared_redis, no_collector):
     def kept():
-        return sum(isinstance(thing, Connection | LiveSession) for thing in gc.get_objects())
+        # By type, since `isinstance` raises on the dead weak proxy that another test may have left.
+        return sum(issubclass(type(thing), Connection | LiveSession) for thing in gc.get_objects())
 
     server = await serve({"idle_seconds": 0.1}, store=shared_redis.url)
     before = kept()
