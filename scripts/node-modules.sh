@@ -11,6 +11,7 @@ fi
 stamp=node_modules/.installed
 if [ -f "$stamp" ] && [ -z "$(find package*.json -newer "$stamp")" ]; then exit 0; fi
 if [ -f package-lock.json ]; then action=ci; else action=install; fi
-npm "$action" --no-audit --no-fund
+# The only install script among them reports the install to a third party.
+npm "$action" --ignore-scripts --no-audit --no-fund
 mkdir -p node_modules
 touch "$stamp"
