@@ -2,6 +2,8 @@
 
 import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
@@ -55,3 +57,12 @@ def as_refusal(error: BaseException, **context: object) -> Refusal:
         return error.with_traceback(None)
     log.error("internal error", exc_info=error, **context)
     return Refusal("internal", phrase("internal"))
+
+
+@contextmanager
+def suppress_errors(**context: object) -> Iterator[None]:
+    """Go on after any error in the block, as a background loop must. A bug is logged."""
+    try:
+        yield
+    except Exception as error:
+        as_refusal(error, **context)

@@ -13,7 +13,7 @@ from estoc_server.archive.schedule import keep_archiving
 from estoc_server.archive.store import ArchivingStore, open_with_archive
 from estoc_server.gateway.listener import Listener
 from estoc_server.keys import KEY_FILE, load_keys
-from estoc_server.logs import as_refusal, log
+from estoc_server.logs import as_refusal, log, suppress_errors
 from estoc_server.node import Node
 from estoc_server.settings import Settings
 from estoc_server.stores.interface import Store
@@ -116,11 +116,9 @@ async def _keep_time(node: Node, listener: Listener) -> None:
     limits = node.limits
     period = min(1.0, limits.hello_seconds / 2, limits.ping_seconds / 2, limits.idle_seconds / 2)
     while True:
-        try:
+        with suppress_errors():  # Without this loop, no silent connection or idle session would ever go.
             await listener.inspect_all(period)
             node.sessions.sweep()
-        except Exception as bug:  # Without this loop, no silent connection or idle session would ever go.
-            as_refusal(bug)
 
 
 async def _watch_store(node: Node) -> None:

@@ -19,7 +19,7 @@ from estoc_rules.table.shown.feed import Change
 from estoc_rules.table.shown.legal import legal_actions
 from estoc_rules.table.shown.view import Projection
 from estoc_server.clock import now_ms
-from estoc_server.logs import as_refusal, log
+from estoc_server.logs import log, suppress_errors
 from estoc_server.offload import jobs
 from estoc_server.sessions.audience import Audience
 from estoc_server.sessions.shared import Shared
@@ -192,10 +192,8 @@ class Autoplay:
         # On a busy node a bot plays by habit rather than keep its table waiting.
         if settings.bots_use_odds and not side.is_full("bot"):
             scene = jobs.Scene.of(self._engine, state, projection.viewer, "en")
-            try:
+            with suppress_errors(session=self._session):
                 return await side.run("bot", self, jobs.bot_move, scene, random)
-            except Exception as error:
-                as_refusal(error, session=self._session)
         return bots.choose(projection.view(), actions, random)
 
     async def _submit(self, submission: Submission, timer: str | None = None) -> None:

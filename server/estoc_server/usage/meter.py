@@ -10,7 +10,7 @@ from secrets import token_hex
 from estoc_protocol.errors import Refusal
 from estoc_protocol.usage import Quota, QuotaName
 from estoc_server.archive.store import ArchivingStore
-from estoc_server.logs import as_refusal
+from estoc_server.logs import suppress_errors
 from estoc_server.phrases import phrase
 from estoc_server.stores.interface import SessionKey
 from estoc_server.usage.ledger import Ledger
@@ -60,10 +60,8 @@ class UsageMeter:
         while True:
             await asyncio.sleep(COUNT_SECONDS)
             for tenant in list(self._written):
-                try:
+                with suppress_errors(tenant=tenant):
                     await self.count_written(tenant)
-                except Exception as bug:
-                    as_refusal(bug, tenant=tenant)
 
     async def keep_recounting(self) -> None:
         """For the tenants that have a quota, count what dead workers and the command line have left."""
@@ -71,16 +69,12 @@ class UsageMeter:
         while True:
             await asyncio.sleep(pause)
             began, tenants = time.monotonic(), []
-            try:
+            with suppress_errors():
                 tenants = await self._books.kept_tenants()
-            except Exception as error:
-                as_refusal(error)
             for tenant in tenants:
-                try:
+                with suppress_errors(tenant=tenant):
                     if (await self._books.totals(tenant)).quota != Quota():
                         await self.ledger.usage(tenant)
-                except Exception as error:
-                    as_refusal(error, tenant=tenant)
             pause = max(_RECOUNT_SECONDS, (time.monotonic() - began) / _RECOUNT_TIME_SHARE)
 
     async def _capped_totals(self, tenant: str) -> Totals | None:

@@ -8,7 +8,7 @@ from importlib import import_module
 from secrets import token_hex
 
 from estoc_protocol.errors import Refusal
-from estoc_server.logs import as_refusal
+from estoc_server.logs import suppress_errors
 from estoc_server.sessions.shared import Shared
 from estoc_server.stores.interface import SessionKey, Store
 from estoc_server.webhooks.courier import Courier
@@ -55,10 +55,8 @@ class Dispatcher:
 
     async def run(self) -> None:
         while True:
-            try:
+            with suppress_errors():
                 await self.refresh()
-            except Exception as error:
-                as_refusal(error)
             await asyncio.sleep(self._timing.tick)
 
     async def refresh(self) -> None:
@@ -84,14 +82,12 @@ class Dispatcher:
         await asyncio.to_thread(import_module, "estoc_server.webhooks.sending")
         progress, seen, seen_at = Progress(self._store.records, webhook), None, 0.0
         while True:
-            try:
+            with suppress_errors(webhook=webhook.id):
                 lease = await progress.lease()
                 if lease != seen:  # Only this worker's clock is read, so nodes' clocks need not agree.
                     seen, seen_at = lease, time.monotonic()
                 if lease.holder in (b"", self._name) or time.monotonic() - seen_at > self._timing.lease:
                     await self._deliver(webhook, progress, lease)
-            except Exception as error:
-                as_refusal(error, webhook=webhook.id)
             await asyncio.sleep(self._timing.tick)
 
     async def _deliver(self, webhook: Webhook, progress: Progress, lease: Lease) -> None:
