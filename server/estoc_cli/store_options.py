@@ -7,7 +7,6 @@ from contextlib import AbstractAsyncContextManager
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
-from urllib.parse import unquote
 
 import click
 
@@ -49,14 +48,12 @@ class StoreLocation(NamedTuple):
     def check_output(self, path: Path | None) -> None:
         """Refuse to write over the store that is being read, or over its signing key."""
         from estoc_server.keys import KEY_FILE
-        from estoc_server.stores.folder import KIND_FILE, REDIS_FOLDER, SQLITE_FILE
+        from estoc_server.stores.folder import KIND_FILE, REDIS_FOLDER, SQLITE_FILE, sqlite_file
 
         if path is None or not path.is_file():
             return
         data, target = self.data.expanduser().resolve(), path.resolve()
-        databases = [data / SQLITE_FILE]
-        if self.store and self.store.startswith("sqlite://"):
-            databases.append(Path(unquote(self.store.removeprefix("sqlite://"))))
+        databases = filter(None, (data / SQLITE_FILE, sqlite_file(self.store)))
         own = [(data / name).resolve() for name in (KEY_FILE, KIND_FILE)]
         own += [Path(f"{file.resolve()}{suffix}") for file in databases for suffix in ("", "-wal", "-shm")]
         is_in_redis = target.is_relative_to((data / REDIS_FOLDER).resolve())

@@ -4,6 +4,7 @@ import fcntl
 import os
 from pathlib import Path
 from typing import Literal
+from urllib.parse import unquote
 
 from estoc_protocol.errors import Refusal
 
@@ -12,6 +13,11 @@ Kind = Literal["redis", "sqlite"]
 KIND_FILE = "store-kind"
 SQLITE_FILE = "estoc.sqlite3"
 REDIS_FOLDER = "redis"
+
+
+def sqlite_file(url: str | None) -> Path | None:
+    """The file that a `sqlite://` URL names. None for any other store."""
+    return Path(unquote(url.removeprefix("sqlite://"))) if url and url.startswith("sqlite://") else None
 
 
 def kind_of(folder: Path) -> Kind | None:

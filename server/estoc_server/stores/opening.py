@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 import structlog
 
 from estoc_protocol.errors import Refusal
 from estoc_server.stores import folder
+from estoc_server.stores.folder import sqlite_file
 from estoc_server.stores.interface import ArchivableStore
 from estoc_server.stores.presence import LEASE_SECONDS
 from estoc_server.stores.redis.embedded import find_server, private_redis
@@ -40,7 +41,7 @@ async def open_store(
     `lazy`: open even if Redis cannot be reached yet.
     `lease_seconds`: how long the seats of a node that died still count as present.
     """
-    remote = url and not url.startswith("sqlite://")
+    remote = url and not sqlite_file(url)
     if wait_replicas < 0 or (wait_replicas and not remote):
         raise Refusal(
             "invalid", "Waiting for replicas takes a count from 0 and a Redis URL.", "wait_replicas"
@@ -67,8 +68,7 @@ async def _local(
     url: str | None, data_dir: Path | str | None, create: bool, stack: AsyncExitStack
 ) -> Target | Path:
     """A private Redis, or the path of a SQLite file."""
-    if url:
-        path = Path(unquote(url.removeprefix("sqlite://")))
+    if path := sqlite_file(url):
         if not create and not path.is_file():
             raise Refusal("not_found", f"There is no SQLite store at {path}.", "store")
         return path
