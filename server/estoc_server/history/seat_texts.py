@@ -1,5 +1,6 @@
 """Finds one seat's personal text in a log, and gives the lines that do without it."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -14,6 +15,13 @@ from estoc_rules.table.core.state import SERVER
 from estoc_rules.table.registry import engine_for
 
 _commits = json.Decoder(Commit[Raw, Raw])
+
+
+def texts_sent(commit: Commit[Raw, Raw], ruleset: str) -> Iterator[tuple[str, str]]:
+    """Each personal text in the command of a commit of format 1, with the seat that it belongs to."""
+    with suppress(Refusal):  # Its game is not installed, or cannot read so old a command.
+        for one in personal_texts(engine_for(ruleset).codec.command(json.decode(commit.command))):
+            yield one.text, one.seat or commit.seat
 
 
 class SeatTexts:
@@ -65,11 +73,10 @@ class SeatTexts:
         )
         erased = []
         for digest, salted in texts.items():
-            # The server's commands copy texts too: it lists a fork under the title that a GM wrote.
-            is_copy = digest not in sent or (salted is not None and salted.seat == SERVER != self._seat)
-            if salted and self._is_own(salted, commit.seat, is_copy=is_copy):
+            if salted and self._is_own(salted, commit.seat, is_copy=digest not in sent):
                 erased.append(digest)
-                if not (is_copy or is_repeated) or salted.text not in self._own:
+                is_written_here = salted.seat == self._seat and digest in sent and not is_repeated
+                if is_written_here or salted.text not in self._own:
                     self._note(commit, salted.text)
             elif salted and digest in sent:
                 self._written_by_others.add((salted.seat, salted.text))
@@ -81,7 +88,7 @@ class SeatTexts:
     def _is_own(self, salted: SaltedText, sender: str, *, is_copy: bool) -> bool:
         if salted.seat == self._seat:
             return True
-        if salted.seat == SERVER:  # Its copy of a title does not say who wrote that.
+        if salted.seat == SERVER:  # It lists a fork under a GM's title, and does not say who wrote that.
             return salted.text in self._own and all(
                 text != salted.text for _, text in self._written_by_others
             )
@@ -95,11 +102,9 @@ class SeatTexts:
 
     def _read_format_1(self, line: bytes) -> None:
         commit = _commits.decode(line)
-        with suppress(Refusal):  # Its game is not installed, or cannot read so old a command.
-            command = engine_for(self._header.ruleset).codec.command(json.decode(commit.command))
-            for one in personal_texts(command):
-                if (one.seat or commit.seat) == self._seat:
-                    self._note(commit, one.text)
+        for text, seat in texts_sent(commit, self._header.ruleset):
+            if seat == self._seat:
+                self._note(commit, text)
 
     def _note(self, commit: Commit[Raw, Any], text: str) -> None:
         self._own.add(text)

@@ -15,6 +15,7 @@ from estoc_rules.table.core.parts import Event
 from estoc_rules.table.core.state import Seat, Session
 from estoc_rules.table.session.lifecycle import Opened
 from estoc_rules.table.session.titles import Retitled
+from estoc_server.history.seat_texts import texts_sent
 from estoc_server.images.storage import Images
 from estoc_server.phrases import phrase
 from estoc_server.sessions.campaign import read_campaign
@@ -107,10 +108,7 @@ def _lasting_texts(commit: Commit[Raw, Event]) -> set[str]:
 def _written_in(line: bytes, log: StoredLog) -> Iterator[tuple[str, str]]:
     """Each text that a commit brings, with its seat. Copies, such as an undo holds, are left out."""
     if log.format == 1:
-        commit = _commits.decode(line)
-        with suppress(Refusal):  # Its game cannot read so old a command.
-            for one in personal_texts(log.engine.codec.command(json.decode(commit.command))):
-                yield one.text, one.seat or commit.seat
+        yield from texts_sent(_commits.decode(line), log.engine.rules.name)
         return
     record, texts = split(line)
     if texts:
