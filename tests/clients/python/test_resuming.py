@@ -167,13 +167,19 @@ async def test_patience_runs_out_while_the_server_is_down(tmp_path):
         assert caught.value.code == "unavailable"
 
 
+async def backed_up_table(tmp_path, clients):
+    """A GM whose node has stopped, that node's folder, a copy of it, and its port."""
+    kept, backup, port = tmp_path / "kept", tmp_path / "backup", free_port()
+    async with node(kept, port) as server:
+        gm = await clients.enter_async_context(gm_table(server))
+    shutil.copytree(kept, backup)
+    return gm, kept, backup, port
+
+
 @pytest.mark.parametrize("written_since", [0, 3], ids=["past the head", "another commit in its place"])
 async def test_a_lost_tail_is_reported_and_the_view_starts_afresh(tmp_path, written_since):
-    kept, backup, port = tmp_path / "kept", tmp_path / "backup", free_port()
     async with AsyncExitStack() as clients:
-        async with node(kept, port) as server:
-            gm = await clients.enter_async_context(gm_table(server))
-        shutil.copytree(kept, backup)
+        gm, kept, backup, port = await backed_up_table(tmp_path, clients)
         async with node(kept, port):
             await gm.send(ADD_BOTH)
             held, feed = gm.receipt, gm.feed()
@@ -188,12 +194,9 @@ async def test_a_lost_tail_is_reported_and_the_view_starts_afresh(tmp_path, writ
 
 
 async def test_the_terminal_s_bot_looks_again_after_a_lost_tail(tmp_path):
-    kept, backup, port = tmp_path / "kept", tmp_path / "backup", free_port()
     sizes = asyncio.Queue()
     async with AsyncExitStack() as clients:
-        async with node(kept, port) as server:
-            gm = await clients.enter_async_context(gm_table(server))
-        shutil.copytree(kept, backup)
+        gm, kept, backup, port = await backed_up_table(tmp_path, clients)
         async with node(kept, port):
             await gm.send(ADD_BOTH)
             bot = asyncio.create_task(
