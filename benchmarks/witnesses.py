@@ -14,7 +14,7 @@ import click
 
 from benchmarks.tables import cpu_seconds, node_on_redis
 from estoc_client import Client
-from tests.support.redis import HOST
+from tests.support.ports import HOST
 
 PLAYERS = ("ann", "bob", "cid", "dot")
 FIGHTER = {

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 
-from tests.support.redis import HOST
+from tests.support.ports import HOST
 
 
 class Proxy:

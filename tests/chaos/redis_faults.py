@@ -9,8 +9,9 @@ from estoc_server.stores.interface import SessionKey
 from estoc_server.stores.redis.keys import INDEX_SLOT, keys_of
 from tests.chaos.disk_faults import StoreFaults
 from tests.chaos.players import STUCK_SECONDS
+from tests.support.ports import HOST
 from tests.support.process import Child
-from tests.support.redis import HOST, Standalone, wait_until
+from tests.support.redis import Standalone, wait_until
 
 NO_ELECTION_MS = 60_000
 """Outside an election, Sentinels wait this long, so that a frozen primary sets off none."""

@@ -30,7 +30,7 @@ from tests.chaos.deliveries import receiving
 from tests.chaos.faults import NodeFaults
 from tests.chaos.players import STUCK_SECONDS, Club
 from tests.chaos.stage import OWN_MOUNTS, TOPOLOGIES, staged
-from tests.support.redis import HOST
+from tests.support.ports import HOST
 
 
 @dataclass(frozen=True)

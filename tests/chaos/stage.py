@@ -18,8 +18,9 @@ from tests.chaos.disk_faults import PrivateRedisFaults, SqliteFaults
 from tests.chaos.proxy import Proxy
 from tests.chaos.redis_faults import NO_ELECTION_MS, ClusterFaults, SentinelFaults, StandaloneFaults
 from tests.chaos.told import Record
+from tests.support.ports import HOST
 from tests.support.receiver import LOOPBACK
-from tests.support.redis import HOST, Cluster, Deployment, Replicated, Standalone
+from tests.support.redis import Cluster, Deployment, Replicated, Standalone
 from tests.support.s3 import KEYS, S3Server
 from tests.support.server import ServerProcess
 

@@ -16,7 +16,7 @@ from estoc_cli.commands import serve
 from estoc_cli.main import main
 from estoc_server import Limits, Settings, processes
 from tests.server.peers import Party, Peer
-from tests.support.redis import free_port
+from tests.support.ports import free_port
 from tests.support.server import SECRET, ServerProcess, get
 from tests.support.waiting import eventually
 
@@ -90,7 +90,7 @@ async def test_the_demo_is_played_and_the_server_stays_up_with_a_link(tmp_path):
 
 
 async def test_workers_share_a_port_and_a_table_and_any_that_dies_is_replaced(tmp_path):
-    metrics_port = free_port()
+    metrics_port = free_port(count=2)
     store = f"sqlite://{tmp_path}/fights.db"
     with ServerProcess(tmp_path, store, workers=2, metrics_port=metrics_port) as server:
 

@@ -11,7 +11,8 @@ from pathlib import Path
 import yaml
 
 from tests.support.certificates import write_certificates
-from tests.support.redis import HOST, Standalone, free_port, wait_until
+from tests.support.ports import HOST, free_port
+from tests.support.redis import Standalone, wait_until
 from tests.support.server import SECRET, ServerProcess
 
 DEPLOY = Path(__file__).parents[2] / "deploy"

@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 
 from tests.deploy.stack import DEPLOY
-from tests.support.redis import HOST, free_port, wait_until
+from tests.support.ports import HOST, free_port
+from tests.support.redis import wait_until
 
 DOCKERFILE = (DEPLOY / "Dockerfile").read_text()
 UNIT = (DEPLOY / "estoc.service").read_text()

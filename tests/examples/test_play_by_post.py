@@ -9,7 +9,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from tests.support.redis import HOST
+from tests.support.ports import HOST
 from tests.support.server import SECRET, ServerProcess
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "play-by-post" / "server.js"

@@ -13,7 +13,7 @@ from threading import Thread
 
 import click
 
-from tests.support.redis import HOST
+from tests.support.ports import HOST
 from tests.support.server import ServerProcess
 
 ROOT = Path(__file__).parents[2]

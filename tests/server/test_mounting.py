@@ -14,7 +14,7 @@ from estoc_client import Client
 from estoc_server import App, Limits, Settings
 from tests.server.http_peers import HttpParty, http_client
 from tests.server.peers import Party, start_duel
-from tests.support.redis import HOST
+from tests.support.ports import HOST
 from tests.support.server import SECRET
 from tests.support.waiting import eventually
 

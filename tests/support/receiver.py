@@ -8,7 +8,7 @@ from aiohttp import web
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from estoc_server.webhooks.registration import new_secret
-from tests.support.redis import HOST
+from tests.support.ports import HOST
 from tests.support.waiting import eventually
 
 LOOPBACK = f"{HOST}/32"

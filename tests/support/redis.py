@@ -5,9 +5,7 @@ a coroutine, use `asyncio.to_thread`). The REDIS_SERVER environment variable nam
 """
 
 import os
-import random
 import shutil
-import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
@@ -20,9 +18,9 @@ from redis.crc import key_slot
 from redis.retry import Retry
 
 from tests.support.certificates import write_certificates
+from tests.support.ports import HOST, free_port
 from tests.support.process import Child
 
-HOST = "127.0.0.1"
 SLOTS = 16384
 DURABLE = {"appendonly": "yes", "appendfsync": "always", "save": '""', "repl-diskless-sync-delay": 0}
 # The least that Estoc needs, as docs/storage.md gives it.
@@ -36,15 +34,6 @@ def binary():
     found = os.environ.get("REDIS_SERVER") or shutil.which("redis-server") or shutil.which("valkey-server")
     assert found, "These tests need redis-server or valkey-server on PATH, or REDIS_SERVER."
     return found
-
-
-def free_port():
-    """A port below the ephemeral range, so that no outgoing connection takes it during a restart."""
-    while True:
-        port = random.SystemRandom().randrange(10000, 32000)
-        with suppress(OSError), socket.socket() as probe:
-            probe.bind((HOST, port))
-            return port
 
 
 def wait_until(condition, what, seconds=90):

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from obstore.store import S3Store
 
+from tests.support.ports import HOST, free_port
 from tests.support.process import Child
-from tests.support.redis import HOST, free_port
 
 BUCKET = "estoc"
 KEYS = {"AWS_ACCESS_KEY_ID": "estoc-tests", "AWS_SECRET_ACCESS_KEY": "a secret of the tests"}

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from estoc_server.keys import load_keys
 from estoc_server.tokens import Keyring
+from tests.support.ports import HOST, free_port
 from tests.support.process import Child
-from tests.support.redis import HOST, free_port
 
 SECRET = "a secret that all the nodes of a test share"
 

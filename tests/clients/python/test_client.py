@@ -11,7 +11,7 @@ from estoc_client import Client, Refusal
 from estoc_rules.warhammer.melee import Melee
 from estoc_server.history.audit import audit_lines
 from tests.clients.python.tables import ADD_BOTH, gm_table, node, note, notes_in
-from tests.support.redis import HOST, free_port
+from tests.support.ports import HOST, free_port
 
 
 async def code_of(awaitable):

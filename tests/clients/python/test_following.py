@@ -7,7 +7,7 @@ import pytest
 from estoc_client import Client, Ended, LostTail, follow_all
 from estoc_client.following import JOINS_MAX
 from tests.clients.python.tables import ORC, node, note, notes_in, read_until
-from tests.support.redis import free_port
+from tests.support.ports import free_port
 
 
 async def session_with(client, *texts):

@@ -16,7 +16,8 @@ from estoc_protocol.wire import Update
 from estoc_server import Settings, running
 from tests.chaos.proxy import Proxy
 from tests.clients.python.tables import ADD_BOTH, gm_table, node, note, notes_in, read_until
-from tests.support.redis import HOST, Standalone, free_port
+from tests.support.ports import HOST, free_port
+from tests.support.redis import Standalone
 from tests.support.server import SECRET, ServerProcess
 
 

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from estoc_client import BlockingClient
 from tests.clients.web.pages import ROOT
-from tests.support.redis import HOST
+from tests.support.ports import HOST
 from tests.support.server import ServerProcess
 
 pytestmark = pytest.mark.browser

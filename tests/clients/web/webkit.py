@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 
 from tests.clients.web.firefox import FIND, wait_for
-from tests.support.redis import free_port
+from tests.support.ports import free_port
 
 # This protocol reports no console, so only the errors that come after the page has loaded are known.
 LISTEN = """window.faults = [];

@@ -11,7 +11,8 @@ from estoc_server.stores.opening import open_store
 from estoc_server.stores.redis.url import parse_url
 from tests.server.stores.logs import entry, head, new_key, refused, started, watched
 from tests.support.certificates import write_certificates
-from tests.support.redis import ACL_RULES, Standalone, free_port
+from tests.support.ports import free_port
+from tests.support.redis import ACL_RULES, Standalone
 from tests.support.waiting import eventually, once_granted
 
 

@@ -7,7 +7,7 @@ import pytest
 from estoc_server import Settings, running
 from estoc_server.gateway.api import decoding
 from tests.server.http_peers import HttpParty, http_client
-from tests.support.redis import HOST
+from tests.support.ports import HOST
 
 NOTE = {"command": {"type": "note", "text": "Rain."}}
 SITE = "https://tabletop.example"
