@@ -13,3 +13,7 @@ HEALING_AVERTS_DEATH = REVISIONS.since(2)
 """One who is healed while being asked for a fate point is asked no more, and lives."""
 SPELLS_ARE_SHELVED = REVISIONS.since(2)
 """The GM's spells and prices go to the library. The game holds only the spells that wizards know."""
+UNKNOWN_SPELLS_MAY_BE_ADMITTED = REVISIONS.since(2)
+"""The GM may admit a sheet that lists an unknown spell, so forgetting one leaves no wizard in the reserve."""
+PM_STOP_AT_ZERO = REVISIONS.since(2)
+"""A spell that restores a negative number of PM takes no more than its target has."""

@@ -69,7 +69,7 @@ from estoc_rules.warhammer.magic.spell_actions import spell_forms
 from estoc_rules.warhammer.names import PACKAGE, data
 from estoc_rules.warhammer.printed import WarhammerBooks
 from estoc_rules.warhammer.profile import BINDING, STATES, STATS, has_trait, stat
-from estoc_rules.warhammer.revisions import REVISIONS
+from estoc_rules.warhammer.revisions import REVISIONS, UNKNOWN_SPELLS_MAY_BE_ADMITTED
 from estoc_rules.warhammer.sections import SECTIONS
 from estoc_rules.warhammer.sheet import PROFILE, HouseOptions, Sheet, gear_faults, unknown_names
 from estoc_rules.warhammer.summary import summary
@@ -133,10 +133,12 @@ class Warhammer(Ruleset):
         return _gauges(wounds.wounds_max(combatant), combatant.sheet.fate, combatant.sheet.pm)
 
     def unplayable(self, game: Game, sheet: Sheet) -> Iterable[Fault]:
-        return *unknown_names(sheet), *library.own_gear_faults(sheet), *spellbook.unknown_spells(game, sheet)
+        spells = () if UNKNOWN_SPELLS_MAY_BE_ADMITTED.in_force else spellbook.unknown_spells(game, sheet)
+        return *unknown_names(sheet), *library.own_gear_faults(sheet), *spells
 
     def faults(self, game: Game, sheet: Sheet) -> Iterable[Fault]:
-        return *gear_faults(sheet), *spellbook.wizard_faults(game, sheet)
+        spells = spellbook.unknown_spells(game, sheet) if UNKNOWN_SPELLS_MAY_BE_ADMITTED.in_force else ()
+        return *gear_faults(sheet), *spells, *spellbook.wizard_faults(game, sheet)
 
     def definitions(self, game: Game) -> Mapping[str, Any]:
         return definitions.definitions(game)

@@ -211,26 +211,29 @@ class SpellShelf(Shelf):
         )
         if not (names or sheet.get("college")):
             return
-        shelved = {item.name: item.data for item in campaign.of_kind(self.kind)}
+        in_play = spells_of(game)
+        shelved = {item.name: convert(item.data, Spell) for item in campaign.of_kind(self.kind)}
+        latest = {**in_play, **shelved}
         if names:
-            known = [
-                key for name in names if (key := key_among(name, (*source_spells(), *shelved))) in shelved
-            ]
+            known = [key for name in names if (key := key_among(name, latest)) in latest]
         else:
             college = key_among(str(sheet.get("college")), COLLEGES)
-            known = [
-                name
-                for name, data in sorted(shelved.items())
-                if data["college"] == college and isinstance(level, int) and data["level"] <= level
-            ]
-        in_play = spells_of(game)
+            # Its old version counts too, or the wizard would keep one that was redefined out of their reach.
+            known = sorted(
+                spell.name
+                for spell in (*in_play.values(), *shelved.values())
+                if spell.college == college and isinstance(level, int) and spell.level <= level
+            )
+        if any(latest[name].borrows() for name in known):
+            known += sorted(shelved)
         for name in dict.fromkeys(known):
-            if (spell := convert(shelved[name], Spell)) != in_play.get(name):
-                yield SpellLent(name, spell)
+            if latest[name] != in_play.get(name):
+                yield SpellLent(name, latest[name])
 
     def forgotten(self, name: str, game: Game) -> Iterator[Event]:
         is_listed = any(key_among(n, (name,)) == name for c in game.everyone() for n in c.sheet.spells)
-        if not is_listed and name in spells_of(game):
+        # Whoever lists the replacement of a source spell falls back on that one.
+        if name in source_spells() or (not is_listed and name in spells_of(game)):
             yield SpellLent(name)
 
 

@@ -35,6 +35,7 @@ from estoc_rules.warhammer.magic.spells import (
 )
 from estoc_rules.warhammer.magic.steps import AffectTarget
 from estoc_rules.warhammer.profile import carries_metal, disabling_state, has_trait, is_lifeless, stat_terms
+from estoc_rules.warhammer.revisions import PM_STOP_AT_ZERO
 from estoc_rules.warhammer.state import Enchantment, Harm
 from estoc_rules.warhammer.wounds import (
     YES_OR_NO,
@@ -155,7 +156,8 @@ def apply_restore(effect: Restore, play: Play, hit: AffectTarget) -> None:
     if effect.gauge == "wounds":
         regain_wounds(play, hit.target, points)
     elif target.sheet.pm:
-        set_gauge(play, hit.target, "pm", min(target.sheet.pm, target.gauges["pm"] + points))
+        pm = min(target.sheet.pm, target.gauges["pm"] + points)
+        set_gauge(play, hit.target, "pm", max(0, pm) if PM_STOP_AT_ZERO.in_force else pm)
 
 
 def _is_willing(play: Play, hit: AffectTarget) -> bool:
