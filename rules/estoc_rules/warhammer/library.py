@@ -5,9 +5,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from estoc_rules.table import Definitions, Fault, Glossary, Play, Refusal, Shelf, dice_for
+from estoc_rules.table import Definitions, Fault, Glossary, Play, Shelf
 from estoc_rules.table.commands import Define as DefineProfiles
-from estoc_rules.warhammer.damage import dice_and_bonus
 from estoc_rules.warhammer.gear import (
     ARMOUR,
     MISSILES,
@@ -29,8 +28,8 @@ from estoc_rules.warhammer.magic.definitions import (
 )
 from estoc_rules.warhammer.magic.spells import Spell
 from estoc_rules.warhammer.names import PACKAGE
-from estoc_rules.warhammer.phrases import phrase
-from estoc_rules.warhammer.sheet import SKILLS, Sheet
+from estoc_rules.warhammer.own_gear import item_faults
+from estoc_rules.warhammer.sheet import SKILLS
 
 _Some = Meta(max_length=DEFINITIONS_MAX)
 
@@ -44,21 +43,7 @@ class _GearShelf(Shelf):
         return self._stock.key(name) is not None
 
     def faults(self, item: Any) -> Iterator[Fault]:
-        if isinstance(item, OwnWeapon):
-            yield from _dice_faults("damage", item.damage)
-            yield from _dice_faults("bracket", item.bracket)
-        if isinstance(item, OwnMissile) and list(item.ranges) != sorted(item.ranges):
-            yield Fault("ranges", phrase("ranges_out_of_order"))
-
-
-def _dice_faults(field: str, text: str) -> Iterator[Fault]:
-    try:
-        if text:
-            dice_and_bonus(dice_for(text, strict=True))
-    except Refusal as refusal:
-        yield Fault(field, refusal.message)
-    except ValueError as error:
-        yield Fault(field, error.args[0])
+        return item_faults(item)
 
 
 _GEAR = (
@@ -69,14 +54,6 @@ _GEAR = (
     _GearShelf("skills", OwnSkill, SKILLS, "skills", "other_skills"),
 )
 SHELVES = (*_GEAR, SpellShelf(SPELLS, Spell, ("spells",)), PriceShelf(PRICES, Price))
-
-
-def own_gear_faults(sheet: Sheet) -> Iterator[Fault]:
-    """A sheet may bring its own gear from a file, which the library has not checked."""
-    for shelf in _GEAR:
-        for index, item in enumerate(getattr(sheet, shelf.copies_in) or ()):
-            for fault in shelf.faults(item):
-                yield Fault(f"{shelf.copies_in}[{index}].{fault.path}", fault.message)
 
 
 class Define(DefineProfiles, frozen=True, tag="define"):

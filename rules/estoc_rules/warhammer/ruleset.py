@@ -67,6 +67,7 @@ from estoc_rules.warhammer.magic import (
 from estoc_rules.warhammer.magic.handlers import HANDLERS
 from estoc_rules.warhammer.magic.spell_actions import spell_forms
 from estoc_rules.warhammer.names import PACKAGE, data
+from estoc_rules.warhammer.own_gear import own_gear_faults
 from estoc_rules.warhammer.printed import WarhammerBooks
 from estoc_rules.warhammer.profile import BINDING, STATES, STATS, has_trait, stat
 from estoc_rules.warhammer.revisions import REVISIONS, UNKNOWN_SPELLS_MAY_BE_ADMITTED
@@ -134,7 +135,7 @@ class Warhammer(Ruleset):
 
     def unplayable(self, game: Game, sheet: Sheet) -> Iterable[Fault]:
         spells = () if UNKNOWN_SPELLS_MAY_BE_ADMITTED.in_force else spellbook.unknown_spells(game, sheet)
-        return *unknown_names(sheet), *library.own_gear_faults(sheet), *spells
+        return *unknown_names(sheet), *own_gear_faults(sheet), *spells
 
     def faults(self, game: Game, sheet: Sheet) -> Iterable[Fault]:
         spells = spellbook.unknown_spells(game, sheet) if UNKNOWN_SPELLS_MAY_BE_ADMITTED.in_force else ()

@@ -13,6 +13,7 @@ from estoc_rules.warhammer.damage import dice_and_bonus
 from estoc_rules.warhammer.magic import spells
 from estoc_rules.warhammer.magic.formulas import Variables, bounds_of, check_shape, number_of, roll_of
 from estoc_rules.warhammer.magic.spells import Spell
+from estoc_rules.warhammer.own_gear import own_gear_faults
 from estoc_rules.warhammer.phrases import phrase
 from estoc_rules.warhammer.profile import STATES, STATS
 from estoc_rules.warhammer.sheet import B_MAX, LEVEL_MAX, Sheet, unknown_names
@@ -143,7 +144,10 @@ def _part_faults(part: Struct, under: str, extremes: list[Variables]) -> Iterato
 
 
 def _sheet_faults(plain: Mapping[str, Any]) -> list[Fault]:
-    return shape_faults(Sheet, plain) or list(unknown_names(convert(plain, Sheet)))
+    if faults := shape_faults(Sheet, plain):
+        return faults
+    sheet = convert(plain, Sheet)
+    return [*unknown_names(sheet), *own_gear_faults(sheet)]
 
 
 def _consistency_faults(spell: Spell) -> Iterator[Fault]:

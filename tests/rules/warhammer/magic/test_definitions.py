@@ -9,6 +9,7 @@ from tests.rules.warhammer.arena import BODY, cast, duel
 EXAMPLE = Path(__file__).parents[4] / "examples/spells/warhammer.yaml"
 SPARK = {"name": "Étincelle", "college": "flamboyant", "level": 2, "pm": 19, "range": 10}
 SPARK |= {"effects": [{"effect": "damage", "dice": "1d4+L"}]}
+BADLY_ARMED = {"weapon": "Fangs", "own_weapons": [{"name": "Fangs", "damage": "1d6*2"}]}
 IMMOLATION = {
     "name": "Immolation",
     "college": "flamboyant",
@@ -106,6 +107,11 @@ def damage(**fields):
             },
             "effects[0].sheet.weapon",
             "'laser' is not one of",
+        ),
+        (
+            {"lasts": "rounds", "effects": [{"effect": "summon", "name": "Wolf", "sheet": BADLY_ARMED}]},
+            "effects[0].sheet.own_weapons[0].damage",
+            "not a sum of dice",
         ),
     ],
 )
