@@ -21,6 +21,7 @@ from estoc_rules.table import (
     set_sheet,
     sheet_audience,
 )
+from estoc_rules.warhammer.library import SKILL_SHELF
 from estoc_rules.warhammer.names import PACKAGE
 from estoc_rules.warhammer.phrases import phrase
 from estoc_rules.warhammer.sheet import SKILLS, XP_MAX, Advances, Sheet, xp_left
@@ -62,7 +63,7 @@ class SpendXp(Command, frozen=True, tag="spend_xp"):
         sheet: Sheet = character.sheet
         if play.game.fight is not None:
             raise Refusal("illegal", phrase("xp_between_fights"))
-        if character.out == "dead":
+        if character.out in ("dead", "destroyed", "animated"):
             raise Refusal("illegal", phrase("the_dead_learn_nothing", name=character.name), "who")
         bought, story, values = self._bought(sheet)
         if (left := xp_left(sheet)) < PRICE_XP:
@@ -70,11 +71,15 @@ class SpendXp(Command, frozen=True, tag="spend_xp"):
                 "illegal", phrase("xp_short", name=character.name, left=left, price=PRICE_XP), "who"
             )
         bought = replace(bought, xp_spent=(sheet.xp_spent or 0) + PRICE_XP)
-        readable, faults = read_sheet(play.rules, play.game, to_builtins(bought))
+        plain = to_builtins(bought)
+        # The library is secret, so only the GM gives out its skills.
+        if self.skill and play.sender.role == "gm":
+            plain = dict(SKILL_SHELF.equipped(plain, play.campaign, refresh=False))
+        readable, faults = read_sheet(play.rules, play.game, plain)
         if readable is None:
             raise refusal_for("illegal", faults, "stat" if self.stat else "skill")
         play.emit(Happened(story, self.who, values=values, audience=sheet_audience(character)))
-        set_sheet(play, self.who, bought)
+        set_sheet(play, self.who, readable)
 
     def _bought(self, sheet: Sheet) -> tuple[Sheet, str, dict[str, int | str]]:
         """The new sheet, with the key and the values of the line that tells it."""

@@ -46,12 +46,13 @@ class _GearShelf(Shelf):
         return item_faults(item)
 
 
+# A roster file puts the skills that it does not know in `other_skills`.
+SKILL_SHELF = _GearShelf("skills", OwnSkill, SKILLS, "skills", "other_skills")
 _GEAR = (
     _GearShelf("weapons", OwnWeapon, WEAPONS, "weapon"),
     _GearShelf("missiles", OwnMissile, MISSILES, "missile"),
     _GearShelf("armour", OwnArmour, ARMOUR, "armour"),
-    # A roster file puts the skills that it does not know in `other_skills`.
-    _GearShelf("skills", OwnSkill, SKILLS, "skills", "other_skills"),
+    SKILL_SHELF,
 )
 SHELVES = (*_GEAR, SpellShelf(SPELLS, Spell, ("spells",)), PriceShelf(PRICES, Price))
 

@@ -52,3 +52,18 @@ def test_one_thing_is_bought_at_a_time_between_fights_and_within_a_sheets_bounds
     assert scene.refusal("spend_xp", "ann", who="a", stat="CC").code == "illegal"
     assert scene.refusal("award_xp", "ann", members=["a"], amount=1).code == "forbidden"
     assert "between fights" in scene.begin().refusal("spend_xp", "ann", who="a", stat="F").message
+
+
+@pytest.mark.parametrize("how", ["dead", "destroyed", "animated"])
+def test_the_dead_spend_nothing_whatever_became_of_the_body(how):
+    scene = with_xp(100)
+    scene.do("set_out", who="a", how=how)
+    assert "is dead" in scene.refusal("spend_xp", "ann", who="a", stat="F").message
+
+
+@pytest.mark.parametrize(("seat", "copies"), [("gm", [("Bretteur", 10)]), ("ann", [])])
+def test_a_skill_of_the_library_is_given_only_when_the_gm_buys_it(seat, copies):
+    scene = with_xp(100)
+    scene.do("define", skills=[{"name": "Bretteur", "hit": 10}])
+    scene.do("spend_xp", seat, who="a", skill="bretteur")
+    assert [(skill.name, skill.hit) for skill in scene["a"].sheet.own_skills or ()] == copies
