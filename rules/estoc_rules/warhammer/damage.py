@@ -145,10 +145,15 @@ def ignite(play: Play, who: str) -> None:
         start_effect(play, who, Effect("burning", "fight_end", states=("burning",), damage=BURNING_DAMAGE))
 
 
+def stop_regeneration(play: Play, who: str) -> None:
+    if has_trait(play[who], "regenerates") and not play[who].has("no_regeneration"):
+        start_effect(play, who, Effect("no_regeneration", "fight_end", states=("no_regeneration",)))
+
+
 def _apply_burns(play: Play, who: str, wounds: int, element: str, ignites: bool) -> None:
     victim = play[who]
-    if wounds and has_trait(victim, "regenerates") and not victim.has("no_regeneration"):
-        start_effect(play, who, Effect("no_regeneration", "fight_end", states=("no_regeneration",)))
+    if wounds:
+        stop_regeneration(play, who)
     if element in FIERY and has_trait(victim, "flammable") and not is_immune(victim, element):
         stance, clock = stance_of(victim), play.game.clock
         burnt = wounds + (stance.burnt if stance.burnt_at >= clock - 1 else 0)

@@ -29,6 +29,7 @@ from estoc_rules.warhammer.intents import AnyTimeIntent, BaseIntent
 from estoc_rules.warhammer.phrases import Reason, reason
 from estoc_rules.warhammer.profile import is_lifeless, stat_terms
 from estoc_rules.warhammer.reach import TOUCH
+from estoc_rules.warhammer.revisions import RESTS_END_WHAT_FIGHTS_END
 from estoc_rules.warhammer.state import DAY
 from estoc_rules.warhammer.wounds import lose_spell, regain_wounds
 
@@ -121,7 +122,8 @@ class Rest(Command, frozen=True, tag="rest"):
         for combatant in play.game.everyone():
             lose_spell(play, combatant.id)
             for effect in combatant.effects:
-                if effect.name in (TENDED, STOLEN_LIFE):
+                passing = effect.ends == "fight_end" and not effect.lasting
+                if effect.name in (TENDED, STOLEN_LIFE) or (passing and RESTS_END_WHAT_FIGHTS_END.in_force):
                     end_effect(play, combatant.id, effect.id)
             if combatant.out in (None, "unconscious", "fled", "surrendered"):
                 if combatant.sheet.pm:

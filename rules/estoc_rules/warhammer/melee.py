@@ -34,6 +34,7 @@ from estoc_rules.warhammer.reach import (
     Metres,
     are_separated,
     centimetres,
+    flies_over,
     pace_length,
     why_too_far,
 )
@@ -81,7 +82,7 @@ def why_out_of_reach(
         return None
     if are_separated(actor, target):
         return reason("barrier_between", name=actor.name, other=target.name)
-    if target.has("flying") and not actor.has("flying") and target.id not in stance_of(actor).engaged:
+    if flies_over(target, actor):
         return reason("flying", name=target.name)
     gap = distance(actor, target, centimetres(stated))
     return None if TOUCH.allows(gap) else why_too_far(reach or melee_reach(actor, charge), target.name, gap)

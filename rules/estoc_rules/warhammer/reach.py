@@ -7,6 +7,7 @@ from msgspec import Meta
 from estoc_rules.table import METRE, Combatant, Reach, Record
 from estoc_rules.warhammer.phrases import Reason, reason
 from estoc_rules.warhammer.profile import movement
+from estoc_rules.warhammer.state import stance_of
 
 ARMS_LENGTH = 2 * METRE
 TOUCH = Reach(ARMS_LENGTH)
@@ -42,6 +43,11 @@ def why_too_far(reach: Reach, what: str, gap: int | None, spell: bool = False) -
         return None
     key = "too_far_for_spell" if spell else "too_far"
     return reason(key, what=what, metres=gap / METRE, most=reach.limit // METRE)
+
+
+def flies_over(target: Combatant, actor: Combatant) -> bool:
+    """Whether the target is in the air, out of the actor's reach."""
+    return target.has("flying") and not actor.has("flying") and target.id not in stance_of(actor).engaged
 
 
 def _barrier_zones(combatant: Combatant, solid: bool) -> set[str]:

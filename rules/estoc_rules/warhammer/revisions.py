@@ -17,3 +17,10 @@ UNKNOWN_SPELLS_MAY_BE_ADMITTED = REVISIONS.since(2)
 """The GM may admit a sheet that lists an unknown spell, so forgetting one leaves no wizard in the reserve."""
 PM_STOP_AT_ZERO = REVISIONS.since(2)
 """A spell that restores a negative number of PM takes no more than its target has."""
+
+FLAMES_STOP_REGENERATION = REVISIONS.since(2)
+"""The damage of a `burning` effect stops regeneration, as any wound of fire does."""
+RESTS_END_WHAT_FIGHTS_END = REVISIONS.since(2)
+"""A rest ends the effects that last until a fight ends, such as a terror that was met outside one."""
+FLYERS_ARE_OUT_OF_TOUCH = REVISIONS.since(2)
+"""A touch spell reaches a flying foe only when a blow would."""

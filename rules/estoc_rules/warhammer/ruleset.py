@@ -70,7 +70,11 @@ from estoc_rules.warhammer.names import PACKAGE, data
 from estoc_rules.warhammer.own_gear import own_gear_faults
 from estoc_rules.warhammer.printed import WarhammerBooks
 from estoc_rules.warhammer.profile import BINDING, STATES, STATS, has_trait, stat
-from estoc_rules.warhammer.revisions import REVISIONS, UNKNOWN_SPELLS_MAY_BE_ADMITTED
+from estoc_rules.warhammer.revisions import (
+    FLAMES_STOP_REGENERATION,
+    REVISIONS,
+    UNKNOWN_SPELLS_MAY_BE_ADMITTED,
+)
 from estoc_rules.warhammer.sections import SECTIONS
 from estoc_rules.warhammer.sheet import PROFILE, HouseOptions, Sheet, gear_faults, unknown_names
 from estoc_rules.warhammer.summary import summary
@@ -210,6 +214,8 @@ class Warhammer(Ruleset):
             end_effect(play, who, effect.id)
             return
         play.emit(Struck(None, who, effect.name, (("die", amount),), (), amount))
+        if amount and "burning" in effect.states and FLAMES_STOP_REGENERATION.in_force:
+            damage.stop_regeneration(play, who)
         wounds.lose_wounds(play, who, amount)
 
     def settle(self, play: Play, who: str) -> None:

@@ -1,3 +1,5 @@
+import pytest
+
 from estoc_rules.table.shown.tools import tools
 from tests.rules.warhammer.arena import BODY, MISS, Arena, cast, duel, foe, hero, melee, wizard
 
@@ -97,3 +99,42 @@ def test_an_illegal_sheet_has_every_fault_listed():
     fields = [fault.path.removeprefix("entries[0].sheet.") for fault in refusal.faults]
     assert refusal.code == "illegal_sheet"
     assert fields == ["armour", "armour", "mount_M", "college", "spells[0]", "spells[0]"]
+
+
+@pytest.mark.parametrize(("revision", "lost"), [("2.2", 8), ("1.1", 7)])
+def test_flames_that_the_gm_lights_stop_regeneration(revision, lost):
+    arena = Arena(a=hero(), b=foe(traits=["regenerates"]))
+    arena.lay("b", "burning", damage="2d4")
+    with arena.engine.under(revision):
+        arena.round(3, 3)
+        arena.round(1, 1)
+    assert arena.lost("b") == lost
+
+
+@pytest.mark.parametrize(("revision", "states"), [("2.2", set()), ("1.1", {"terrified"})])
+def test_a_terror_met_between_fights_does_not_outlast_a_rest(revision, states):
+    arena = Arena(start=None, a=hero())
+    arena.send({"type": "call_fright", "members": ["a"], "fright": "terror"}, dice=[MISS, 1])
+    arena.lay("a", "blinded")
+    with arena.engine.under(revision):
+        arena.send({"type": "rest"})
+    assert arena.states_of("a") == states | {"blinded"}
+
+
+def test_a_flying_foe_is_touched_by_a_spell_only_once_engaged():
+    arena, touch = duel("dore"), cast("transformation_en_or", "b")
+    arena.lay("b", "flying")
+    assert arena.refusal(touch | {"who": "w"}).message == "B is flying"
+    arena.round(MISS, b=melee("w"))
+    arena.round(1, 1, 1, 1, 10, w=touch)
+    assert arena.spent() == 8
+
+
+def test_a_flying_friend_may_be_touched_as_a_foe_could_in_revision_1():
+    arena = duel("flamboyant", others={"a": hero()})
+    arena.lay("a", "flying")
+    arena.lay("b", "flying")
+    arena.round(w=cast("lame_ecarlate", "a"))
+    with arena.engine.under("1.1"):
+        arena.round(w=cast("lame_ecarlate", "b"))
+    assert arena.spent() == 4 + 4

@@ -9,7 +9,8 @@ from estoc_rules.warhammer.magic.parameters import Working
 from estoc_rules.warhammer.magic.spells import Animate, OnTable, Restore, Spell, Zone
 from estoc_rules.warhammer.magic.summoning import why_not_animated
 from estoc_rules.warhammer.phrases import Reason, reason
-from estoc_rules.warhammer.reach import ARMS_LENGTH, are_separated, why_too_far
+from estoc_rules.warhammer.reach import ARMS_LENGTH, are_separated, flies_over, why_too_far
+from estoc_rules.warhammer.revisions import FLYERS_ARE_OUT_OF_TOUCH
 
 TI_A_LEVEL_AND_PM = 3
 AREAS = ("area", "around", "place")
@@ -87,6 +88,9 @@ def why_unreachable(
         and are_separated(origin, target, spell.range != "touch")
     ):
         return reason("barrier_between", name=origin.name, other=target.name)
+    touches_a_foe = spell.range == "touch" and origin.side != target.side
+    if touches_a_foe and flies_over(target, origin) and FLYERS_ARE_OUT_OF_TOUCH.in_force:
+        return reason("flying", name=target.name)
     gap = distance(origin, target, stated)
     return None if gap is None else why_too_far(Reach(range_of(spell, working)), target.name, gap, spell=True)
 
