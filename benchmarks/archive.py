@@ -96,10 +96,13 @@ async def _seeks(
 
 async def _measure(scratch: Path, log: LongLog, samples: int) -> None:
     os.environ |= KEYS
-    with Standalone(scratch / "redis") as redis, S3Server(scratch / "s3") as s3:
+    with S3Server(scratch / "s3") as s3:
         for name, blobs in (("folder", str(scratch / "blobs")), ("bucket", s3.url)):
             click.echo(f"In a {name}")
-            with ServerProcess(scratch / name, redis.url, blobs=blobs) as server:
+            with (
+                Standalone(scratch / name / "redis") as redis,
+                ServerProcess(scratch / name, redis.url, blobs=blobs) as server,
+            ):
                 async with open_with_archive(redis.url, None, blobs) as store:
                     await _seeks(store, server, log, samples, name)
                     for game in ruleset_names() if name == "folder" else ():

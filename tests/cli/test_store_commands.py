@@ -175,12 +175,8 @@ async def test_a_restore_refuses_the_blob_store_of_another_store(estoc, party, t
     await estoc("archive", party.session, "--blobs=blobs")
     await estoc("backup", "all.gz", "--blobs=blobs")
     refused = await estoc("restore", "all.gz", "--blobs=blobs", store="drill.db", exit=2)
-    assert "holds the files of another" in refused.stderr
+    assert "belongs to another store" in refused.stderr
     assert "1 already in the store" in (await estoc("restore", "all.gz", "--blobs=blobs")).stderr
-    (image := tmp_path / "other" / "default" / "abc" / "images" / ("a" * 64)).parent.mkdir(parents=True)
-    image.touch()
-    await estoc("restore", "all.gz", "--blobs=other", store="drill.db", exit=2)
-    image.rename(tmp_path / "other" / "2026-12-31.txt")
     assert "Restored 1" in (await estoc("restore", "all.gz", "--blobs=other", store="drill.db")).stderr
     assert party.session in (await estoc("export", party.session, "--blobs=blobs")).stdout
 

@@ -21,6 +21,7 @@ from estoc_server.archive.store import open_with_archive
 from estoc_server.history.replay import replay_lines
 from estoc_server.stores import folder
 from estoc_server.stores.interface import SessionKey
+from estoc_server.stores.owned_blobs import OWNER_FILE
 from tests.server.archive.test_images import picture
 from tests.server.history.logs import KEPT, KEPT_STORES, standing
 from tests.support.server import SECRET
@@ -28,7 +29,13 @@ from tests.support.server import SECRET
 COMMANDS = 4
 IMAGE = picture()
 # The rest (sockets, locks, settings, Redis's own log) belongs to the machine, and is made again.
-KEPT_FILES = (folder.KIND_FILE, folder.SQLITE_FILE, f"{folder.REDIS_FOLDER}/appendonlydir/*", "blobs/*/*/*/*")
+KEPT_FILES = (
+    folder.KIND_FILE,
+    folder.SQLITE_FILE,
+    f"{folder.REDIS_FOLDER}/appendonlydir/*",
+    "blobs/*/*/*/*",
+    f"blobs/{OWNER_FILE}",
+)
 
 
 def settings_for(data):

@@ -16,6 +16,13 @@ def shared_redis(tmp_path_factory):
 
 
 @pytest.fixture
+def own_redis(tmp_path):
+    """For a test with a blob store, since a store keeps to the first one that it writes to."""
+    with Standalone(tmp_path / "redis") as redis:
+        yield redis
+
+
+@pytest.fixture
 async def serve(tmp_path):
     """Starts a node in this process, on SQLite unless given a `store`. A test's nodes share their key."""
     async with AsyncExitStack() as stack:

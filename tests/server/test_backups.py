@@ -77,14 +77,14 @@ async def test_a_missing_seed_is_damage_unless_it_was_disclosed(admin, store, tm
     assert verdicts == {disclosed.id: "sound", sealed.id: "unreadable"}
 
 
-async def test_images_that_are_out_of_reach_are_named_and_removed_ones_are_not(admin, store, tmp_path):
+async def test_images_that_are_lost_are_named_and_removed_ones_are_not(admin, store, tmp_path):
     kept, removed = await new(admin), await new(admin)
     await kept.upload_image(picture())
     image, key = (await removed.upload_image(picture())).image, SessionKey("default", removed.id)
     async with Ledger(store).changing_images(key):
         await Images(store.blobs, key).delete(image)
     await saved_by(sound := Backup(store))
-    (tmp_path / "blobs").rename(tmp_path / "unmounted")
+    (tmp_path / "blobs" / "default").rename(tmp_path / "lost")
     await saved_by(lacking := Backup(store))
     assert not sound.bad_images
     assert [kept.id in str(refusal) for refusal in lacking.bad_images] == [True]

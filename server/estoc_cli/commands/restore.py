@@ -2,7 +2,6 @@
 
 import asyncio
 import gzip
-import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator
@@ -14,13 +13,10 @@ from estoc_cli.progress import progress
 from estoc_cli.store_options import StoreLocation, store_options
 from estoc_protocol.errors import Refusal
 from estoc_protocol.text import counted, printable
-from estoc_server.archive.store import ArchivingStore
 from estoc_server.backups.files import check_whole, restore, saved_sessions, usage_in
-from estoc_server.history.catalog import every_session
 from estoc_server.usage.backups import restore_usage
 
 _GZIP_MARK = b"\x1f\x8b"
-_SESSION_FILE = re.compile(r"[^/]+/[^/]+/(archive|images)/")
 
 
 def _lines(path: Path) -> Iterator[bytes]:
@@ -51,23 +47,10 @@ def command(file: Path, location: StoreLocation) -> None:
         raise Refusal("unreadable", f"{counted(tally['failed'], 'session')} could not be restored")
 
 
-async def _check_blobs_are_its_own(target: ArchivingStore) -> None:
-    """Two stores that share a blob store delete each other's files, as when a backup is tried out."""
-    for tenant in await target.tenants():
-        if await anext(every_session(target, tenant), None):
-            return
-    if any(map(_SESSION_FILE.match, await target.blobs.sizes(""))):
-        raise Refusal(
-            "conflict",
-            f"the store is empty, and {target.blobs.description} holds the files of another. "
-            "Give --blobs a new folder or prefix: the backup has its own copy of each file",
-        )
-
-
 async def _restore_all(file: Path, total: int, location: StoreLocation) -> Counter[str]:
     tally: Counter[str] = Counter()
     async with location.opened(create=True) as target:
-        await _check_blobs_are_its_own(target)
+        await target.blobs.check_owner()
         with progress("Restoring sessions", total) as step:
             for saved in saved_sessions(_lines(file)):
                 try:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -10,7 +10,7 @@ from typing import TypeVar
 from estoc_server.archive import moves
 from estoc_server.archive.files import ArchiveReader, Version
 from estoc_server.history.integrity import link_of
-from estoc_server.stores.blobs import FOLDER, Blobs, prefix_of
+from estoc_server.stores.blobs import FOLDER, parse_place, prefix_of
 from estoc_server.stores.chain import LAST_SEQ, bounded
 from estoc_server.stores.interface import (
     PAGE_LINES,
@@ -26,6 +26,7 @@ from estoc_server.stores.interface import (
     Stub,
     Wake,
 )
+from estoc_server.stores.owned_blobs import OwnedBlobs
 from estoc_server.stores.refusals import Archived, Damage
 
 T = TypeVar("T")
@@ -49,16 +50,16 @@ async def open_with_archive(
     """Like `open_store`, with the blob store at `blobs_url`, or else the one in `data_dir`."""
     from estoc_server.stores.opening import open_store  # It needs Unix, which `estoc --help` must not.
 
-    blobs = Blobs(blobs_url or (Path(data_dir) / FOLDER if data_dir else None))
-    try:
-        async with open_store(url, data_dir, wait_replicas=wait_replicas, create=create, lazy=lazy) as store:
-            yield ArchivingStore(store, blobs, may_archive=bool(blobs_url or not url))
-    finally:
-        blobs.close()
+    parse_place(blobs_url)  # A bad URL is refused before a store is made.
+    place = blobs_url or (Path(data_dir) / FOLDER if data_dir else None)
+    shared = bool(blobs_url or not url)
+    async with open_store(url, data_dir, wait_replicas=wait_replicas, create=create, lazy=lazy) as store:
+        with closing(OwnedBlobs(place, store.records, shared=shared)) as blobs:
+            yield ArchivingStore(store, blobs, may_archive=shared)
 
 
 class ArchivingStore:
-    def __init__(self, store: ArchivableStore, blobs: Blobs, *, may_archive: bool) -> None:
+    def __init__(self, store: ArchivableStore, blobs: OwnedBlobs, *, may_archive: bool) -> None:
         self.description = store.description
         self.records = store.records
         self.blobs = blobs

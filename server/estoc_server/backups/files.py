@@ -142,7 +142,7 @@ class Backup:
     async def _images(self, key: SessionKey) -> AsyncIterator[bytes]:
         images, counted = Images(self._store.blobs, key), await counted_image_bytes(self._store, key)
         sizes = await images.sizes()
-        # A folder that is not mounted looks empty. The count is read again, since a GM may be removing one.
+        # The count is read again, since a GM may be removing an image.
         if counted and not sizes and counted == await counted_image_bytes(self._store, key):
             self.bad_images.append(Refusal("unreadable", phrase("images_missing", session=key.id)))
         for image in sizes:

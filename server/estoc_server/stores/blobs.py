@@ -42,7 +42,8 @@ def prefix_of(session: SessionKey) -> str:
     return "/".join(re.sub(r"[A-Z.]", lambda found: f"!{found[0].lower()}", name) for name in session)
 
 
-def _place(given: str | Path | None) -> SplitResult | Path | None:
+def parse_place(given: str | Path | None) -> SplitResult | Path | None:
+    """The bucket or the folder that `--blobs` names."""
     if given is None or "://" not in str(given):
         return None if given is None else Path(given).expanduser().absolute()
     url = urlsplit(str(given))
@@ -62,7 +63,7 @@ class Blobs:
     """
 
     def __init__(self, url: str | Path | None) -> None:
-        place = _place(url)
+        place = parse_place(url)
         self._bucket = place if isinstance(place, SplitResult) else None
         self._folder = place if isinstance(place, Path) else None
         self.description = self._bucket.geturl() if self._bucket else str(self._folder)

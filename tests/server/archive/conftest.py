@@ -7,7 +7,7 @@ import pytest
 
 from estoc_server.archive.store import open_with_archive
 from tests.server.peers import Party, start_duel, until_prompt
-from tests.support.redis import Cluster
+from tests.support.redis import Cluster, Standalone
 from tests.support.s3 import KEYS, S3Server
 
 
@@ -31,7 +31,7 @@ def place(request, tmp_path_factory):
         if "cluster" in kind:
             store = stack.enter_context(Cluster(folder / "redis")).url
         if "s3" in kind:
-            store = request.getfixturevalue("shared_redis").url
+            store = stack.enter_context(Standalone(folder / "redis")).url
             environment = stack.enter_context(pytest.MonkeyPatch.context())
             for name, value in KEYS.items():
                 environment.setenv(name, value)

@@ -254,18 +254,18 @@ async def test_a_server_archives_what_is_closed_or_idle_unless_its_blobs_may_be_
 
 
 @pytest.mark.redis
-async def test_a_stub_weighs_under_1_kb_whatever_the_log_s_length(serve, shared_redis, tmp_path):
-    async with Party(await serve(store=shared_redis.url)) as party:
+async def test_a_stub_weighs_under_1_kb_whatever_the_log_s_length(own_redis, serve, tmp_path):
+    async with Party(await serve(store=own_redis.url)) as party:
         gm = await party.join("gm")
         for _ in range(30):
             await gm.play("roll", expression="1d6")
             await gm.play("disclose")  # Each takes a new seed.
             await gm.note(os.urandom(200).hex())
-        async with open_with_archive(shared_redis.url, None, str(tmp_path)) as store:
+        async with open_with_archive(own_redis.url, None, str(tmp_path / "blobs")) as store:
             assert await store.archive(key_of(party))
             keys = keys_of(key_of(party))
-            assert shared_redis.call("EXISTS", keys.log, keys.commands, keys.snapshots) == 0
-            assert shared_redis.call("MEMORY", "USAGE", keys.meta, "SAMPLES", 0) < 900
+            assert own_redis.call("EXISTS", keys.log, keys.commands, keys.snapshots) == 0
+            assert own_redis.call("MEMORY", "USAGE", keys.meta, "SAMPLES", 0) < 900
             await store.delete(key_of(party))
 
 

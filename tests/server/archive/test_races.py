@@ -68,7 +68,7 @@ async def test_a_draft_that_a_killed_writer_left_in_a_folder_goes_with_the_next_
     serve, tmp_path
 ):
     def files():
-        return sorted(path.name.rpartition(".")[2] for path in blobs.rglob("*") if path.is_file())
+        return sorted(path.name.rpartition(".")[2] for path in blobs.glob("*/**/*") if path.is_file())
 
     blobs = tmp_path / "blobs"
     async with (

@@ -19,9 +19,9 @@ from estoc_server.backups.importing import ImportedLog
 from estoc_server.history.audit import audit_lines
 from estoc_server.requests import erasure
 from estoc_server.sessions.erasure import erase_seat
-from estoc_server.stores.blobs import Blobs
 from estoc_server.stores.interface import SessionKey
 from estoc_server.stores.opening import open_store
+from estoc_server.stores.owned_blobs import OwnedBlobs
 
 NAME, NOTE, SECRET, LABEL, WAIT, METADATA = HERS = tuple(
     f"Zorglub {what}" for what in ("Dupré", "a dit", "a caché", "a lancé", "attend", "user:42")
@@ -60,7 +60,7 @@ async def all_answers(session):
 
 
 def with_no_blobs(store):
-    return ArchivingStore(store, Blobs(None), may_archive=False)
+    return ArchivingStore(store, OwnedBlobs(None, store.records, shared=False), may_archive=False)
 
 
 async def all_stored(url, tenant):

@@ -59,16 +59,20 @@ class Shop:
 
 
 @pytest.fixture(params=["sqlite", pytest.param("redis", marks=pytest.mark.redis)])
-async def shop(request, serve, tmp_path):
-    store = f"sqlite://{tmp_path}/fights.db"
+def store_url(request, tmp_path):
     if request.param == "redis":
-        store = request.getfixturevalue("shared_redis").url
+        return request.getfixturevalue("own_redis").url
+    return f"sqlite://{tmp_path}/fights.db"
+
+
+@pytest.fixture
+async def shop(store_url, serve, tmp_path):
     async with AsyncExitStack() as stack:
-        await (shop := Shop()).open(serve, stack, store, tmp_path)
+        await (shop := Shop()).open(serve, stack, store_url, tmp_path)
         yield shop
 
 
-on_sqlite = pytest.mark.parametrize("shop", ["sqlite"], indirect=True)
+on_sqlite = pytest.mark.parametrize("store_url", ["sqlite"], indirect=True)
 
 
 async def estoc(*arguments):
