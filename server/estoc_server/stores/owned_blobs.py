@@ -60,16 +60,17 @@ class OwnedBlobs(Blobs):
     async def _claim(self) -> None:
         """Each step may be done again, by another node or after a crash."""
         if not await self.check_owner():
-            await super().put(OWNER_FILE, await self._set_once(_ID, secrets.token_hex(16).encode()) + b"\n")
-        if self._shared:
-            await self._set_once(_CLAIMED, b"yes")
+            await super().put(OWNER_FILE, await self._durable_id() + b"\n")
+        if self._shared and not await self._record(_CLAIMED):
+            await self._records.edit(NO_TENANT, [Record(_TABLE, _CLAIMED, b"yes")], durable=False)
 
-    async def _set_once(self, name: str, value: bytes) -> bytes:
-        """Give a record a value unless it has one, and return the one that it has."""
-        if kept := await self._record(name):
-            return kept
-        await self._records.edit(NO_TENANT, [Record(_TABLE, name, value)], [Record(_TABLE, name, None)])
-        return await self._record(name) or value
+    async def _durable_id(self) -> bytes:
+        """The store's id, made if it has none. One that it has is written again: the replicas may lack it."""
+        while True:
+            kept = Record(_TABLE, _ID, await self._record(_ID))
+            value = kept.value or secrets.token_hex(16).encode()
+            if await self._records.edit(NO_TENANT, [kept._replace(value=value)], [kept]):
+                return value
 
     async def _record(self, name: str) -> bytes | None:
         [value] = await self._records.get(NO_TENANT, _TABLE, name)

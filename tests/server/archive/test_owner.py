@@ -11,8 +11,11 @@ from estoc_server.archive.store import open_with_archive
 from estoc_server.backups.files import Backup
 from estoc_server.stores.blobs import Blobs
 from estoc_server.stores.interface import SessionKey
+from estoc_server.stores.redis import client
 from tests.server.archive.test_images import picture
 from tests.server.peers import Party
+from tests.support.redis import Replicated
+from tests.support.waiting import once_granted
 
 
 @pytest.fixture
@@ -126,3 +129,18 @@ async def test_a_claim_that_was_cut_short_is_made_again(opened, monkeypatch, wri
         await store.blobs.put("a/b/c", b"second")
     async with opened("mistyped") as store:
         assert "owner.txt" in await refusal_of(store.blobs.put("a/b/c", b"astray"))
+
+
+@pytest.mark.redis
+async def test_an_id_that_a_failover_could_lose_is_not_written_in_the_blob_store(tmp_path, monkeypatch):
+    with Replicated(tmp_path, down_after_ms=60_000) as redis:
+        async with open_with_archive(redis.url, None, str(tmp_path / "blobs"), wait_replicas=1) as store:
+            redis.cut_replication()
+            monkeypatch.setattr(client, "REPLICA_WAIT_MS", 100)
+            for _ in range(2):  # The second time, the primary has the id.
+                with pytest.raises(Refusal, match="replicas"):
+                    await store.blobs.put("a/b/c", b"x")
+            assert not (tmp_path / "blobs").exists()
+            redis.mend_replication()
+            await once_granted(lambda: store.blobs.put("a/b/c", b"x"))
+            assert await store.blobs.check_owner()
