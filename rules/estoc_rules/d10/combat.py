@@ -11,6 +11,7 @@ from estoc_rules.d10.checks import characteristic_terms, column_terms
 from estoc_rules.d10.grids import FATIGUE
 from estoc_rules.d10.health import STUNNED, Collapse, lose, wound
 from estoc_rules.d10.options import D10Options
+from estoc_rules.d10.revisions import A_LAST_POINT_DODGES
 from estoc_rules.d10.sheet import Use
 from estoc_rules.d10.styles import BODILY, Style
 from estoc_rules.dice import count_successes
@@ -199,9 +200,11 @@ class Defend(Step, frozen=True, tag="defend"):
         pushed = options.push_dice if spare >= options.push_fatigue else None
         choices, best = _choices(held, free, pushed, options.success_at, self.blow.successes)
         values: dict[str, int | str] = {"successes": self.blow.successes, "kept": held.kept, "how": defence}
-        return play.ask(
-            self.who, DEFEND, choices, best if spare else ENCAISSE, target=self.target, values=values
-        )
+        # Any wound that one takes with no dice costs a point of fatigue, so the last one is lost either way.
+        falls_anyway = play[self.who].gauges[FATIGUE] == 1 and options.wounds_min > 0
+        if not spare and not (falls_anyway and A_LAST_POINT_DODGES.in_force):
+            best = ENCAISSE
+        return play.ask(self.who, DEFEND, choices, best, target=self.target, values=values)
 
 
 @lru_cache(maxsize=4096)

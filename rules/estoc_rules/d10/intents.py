@@ -9,6 +9,7 @@ from estoc_rules.d10.combat import POOL_MAX, fatigue_cost, on_guard, pool_terms,
 from estoc_rules.d10.grids import FATIGUE
 from estoc_rules.d10.health import FLED
 from estoc_rules.d10.phrases import phrase
+from estoc_rules.d10.revisions import FLIGHT_IS_NOT_REPEATED
 from estoc_rules.d10.sheet import Sheet
 from estoc_rules.d10.styles import Style
 from estoc_rules.table import (
@@ -120,6 +121,9 @@ class Guard(Intent, frozen=True, kw_only=True, tag="guard"):
 
 class Flee(Intent, frozen=True, tag="flee"):
     """Leave the fight."""
+
+    def is_a_habit(self) -> bool:
+        return not FLIGHT_IS_NOT_REPEATED.in_force
 
     def perform(self, play: Play, actor: Combatant) -> None:
         set_out(play, actor.id, FLED)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from estoc_rules.d10.revisions import MODELS_RAISE_NO_SKILL
 from estoc_rules.d10.sheet import Armour, Skill, Weapon, characteristic_named, not_a_characteristic
 from estoc_rules.table import Campaign, Definitions, Fault, Shelf, name_of
 from estoc_rules.table.commands import Define as DefineProfiles
@@ -25,6 +26,9 @@ class _ModelShelf(Shelf):
         model = campaign.find(self.kind, name_of(given))
         if model is None or not given.keys() <= {"name", "level"}:
             return item
+        if self.item_type is Skill and not isinstance(item, str) and MODELS_RAISE_NO_SKILL.in_force:
+            # A sheet that is read again omits a level of 1, as it does any default.
+            given = {"level": 1, **given}
         return {**model.data, **given, "name": model.name}
 
 

@@ -8,3 +8,9 @@ STOCK_NAMES_IN_ENGLISH = REVISIONS.since(2)
 """A test or a purchase finds a stock skill, speciality or flaw by its English name too."""
 NO_FOE_IS_A_WAIT = REVISIONS.since(2)
 """With no foe in sight, the default of one who has spent no dice is to wait, and not to guard."""
+FLIGHT_IS_NOT_REPEATED = REVISIONS.since(2)
+"""One who fled and is brought back does not flee again by default."""
+A_LAST_POINT_DODGES = REVISIONS.since(2)
+"""By default one dodges with a last point of fatigue, if taking the blow is sure to cost it too."""
+MODELS_RAISE_NO_SKILL = REVISIONS.since(2)
+"""A skill takes its model's level only when it is given as a bare name."""

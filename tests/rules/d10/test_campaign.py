@@ -1,6 +1,8 @@
+import pytest
+
 from estoc_server.history.audit import audit_lines
 from tests.long.fights import set_up
-from tests.rules.d10.scenes import act, duel
+from tests.rules.d10.scenes import act, begin, duel, table_of
 
 
 def test_wounds_and_folie_carry_over_to_the_next_fight_and_kept_dice_do_not():
@@ -41,3 +43,26 @@ def test_an_evening_of_two_fights_with_all_that_comes_between_audits():
     table.send({"type": "close"})
     assert table.game.fight is None
     assert audit_lines(table.lines).verdict == "sound"
+
+
+@pytest.mark.parametrize(("revision", "out"), [("2.2", None), ("2.1", "fled")])
+def test_one_who_is_brought_back_does_not_flee_again_by_default(revision, out):
+    table = begin(table_of(hero={}, foe={}, other={}))
+    act(table, "wait")
+    act(table, "flee", who="foe")
+    act(table, "wait", who="other")
+    table.send({"type": "set_out", "who": "foe"})
+    act(table, "wait")
+    with table.engine.under(revision):
+        table.send({"type": "confirm"}, dice=[] if out else [1, 1])
+    assert table["foe"].out == out
+
+
+def test_a_model_does_not_raise_a_skill_that_a_sheet_has_at_1():
+    table = table_of(hero={"xp": 17})
+    table.send({"type": "spend_xp", "who": "hero", "skill": "Haches"})
+    table.send({"type": "define", "skills": [{"name": "Haches", "level": 5, "combat": "melee"}]})
+    table.send({"type": "edit_sheet", "who": "hero", "changes": {"size": 4}})
+    table.add({"id": "foe", "name": "Foe", "sheet": {"skills": ["Haches"]}})
+    skills = [table[who].sheet.skills[0] for who in ("hero", "foe")]
+    assert [(skill.level, skill.combat) for skill in skills] == [(1, "melee"), (5, "melee")]

@@ -52,12 +52,23 @@ def test_a_defence_may_pass_the_limit():
     assert (table["foe"].stance.kept, grids(table, "foe")) == (0, (16, 6))
 
 
-def test_an_esquive_on_a_last_point_of_fatigue_is_allowed_but_not_advised():
+def test_an_esquive_on_a_last_point_of_fatigue_is_advised_since_the_blow_would_take_it_too():
     table = threatened(DODGER, gauges={"foe": {"fatigue": 1}})
     field = table.actions("ann")[0].fields[0]
-    assert ([option.value for option in field.options], field.default) == (["encaisse", "1"], "encaisse")
+    assert ([option.value for option in field.options], field.default) == (["encaisse", "1"], "1")
     table.answer("ann", choice="1", dice=[6])
     assert table["foe"].out == "coma"
+
+
+@pytest.mark.parametrize(
+    ("revision", "options", "fatigue"),
+    [("2.2", {"esquive_fatigue": 2}, 2), ("2.2", {"wounds_min": 0}, 1), ("2.1", {}, 1)],
+)
+def test_it_is_not_advised_where_one_may_take_the_blow_and_stay_up(revision, options, fatigue):
+    table = duel(BRUTE, DODGER, asked=True, options=options, gauges={"foe": {"fatigue": fatigue}})
+    with table.engine.under(revision):
+        act(table, "attack", [6, 1, 1])
+    assert table.actions("ann")[0].fields[0].default == "encaisse"
 
 
 def test_opposed_dice_are_spent_until_the_next_action():
