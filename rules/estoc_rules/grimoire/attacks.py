@@ -4,7 +4,7 @@ from estoc_rules.grimoire import stats
 from estoc_rules.grimoire.book import BASE, band
 from estoc_rules.grimoire.checks import roll_to_reach
 from estoc_rules.grimoire.damage import strike
-from estoc_rules.grimoire.intents import BaseIntent, declared_intent, round_of
+from estoc_rules.grimoire.intents import BaseIntent, declared_intent, remaining_target, round_of
 from estoc_rules.grimoire.movement import close_in, melee_reach, within_reach
 from estoc_rules.grimoire.names import WEAPONS, read_item
 from estoc_rules.grimoire.phrases import phrase
@@ -166,7 +166,7 @@ class AttackRoll(Step, frozen=True, tag="swing"):
         routine = routine_named(actor.sheet, self.weapon)
         if actor.out or stats.is_helpless(actor) or routine is None or self.arm >= len(routine.arms):
             return
-        target = play.game.combatants.get(self.aimed)
+        target = remaining_target(play.game, actor, self.aimed)
         if target is None or target.out or target.side == actor.side:
             target = nearest(actor, foes(play.game, actor))
         if target is None:

@@ -5,11 +5,13 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta
 from msgspec.structs import replace
 
-from estoc_rules.grimoire.intents import BaseIntent, round_of, stance_of
-from estoc_rules.grimoire.movement import MELEE_METRES, close_in
+from estoc_rules.grimoire.intents import BaseIntent, remaining_target, round_of, stance_of
+from estoc_rules.grimoire.movement import MELEE_METRES, close_in, within_reach
+from estoc_rules.grimoire.names import KNOWN_POWERS
 from estoc_rules.grimoire.phrases import phrase
 from estoc_rules.grimoire.powers import Release, can_receive, in_range
 from estoc_rules.grimoire.profiles import power_named, profile, slot_gauge
+from estoc_rules.grimoire.revisions import TOUCH_NEEDS_REACH
 from estoc_rules.grimoire.stats import caster_level, effective_level, is_helpless, movement
 from estoc_rules.grimoire.vocabulary import TARGETS_MAX, Power
 from estoc_rules.table import (
@@ -92,13 +94,15 @@ def _spend(play: Play, who: str, means: UsablePower) -> None:
 
 def _release(play: Play, who: str, means: UsablePower, aimed: tuple[str, ...]) -> None:
     power = means.power
-    present = [play[target] for target in dict.fromkeys(aimed) if target in play.game.combatants]
-    targets = tuple(target.id for target in present if can_reach(play[who], target, power))
+    present = [remaining_target(play.game, play[who], target) for target in dict.fromkeys(aimed)]
+    targets = tuple(target.id for target in present if target and can_reach(play[who], target, power))
     if not targets:
         play.emit(Happened("no_target", who))
         return
     if _walks_first(power):
         close_in(play, who, targets[0])
+        if TOUCH_NEEDS_REACH.in_force:
+            targets = (targets[0], *(other for other in targets[1:] if within_reach(play[who], play[other])))
     play.emit(Happened("casts" if means.slot else "uses_power", who, values={"power": power.name}))
     _spend(play, who, means)
     play.then(Release(who, power, targets, means.level))
@@ -155,7 +159,9 @@ class Cast(BaseIntent, frozen=True, kw_only=True, tag="cast"):
 
     def describe(self, voice: Voice) -> str:
         names = ", ".join(map(voice.name, self.targets))
-        return voice.say("intent", "cast", {"power": self.power, "targets": names})
+        return voice.say(
+            "intent", "cast", {"power": KNOWN_POWERS.key(self.power) or self.power, "targets": names}
+        )
 
 
 class CastNow(Command, frozen=True, tag="cast_now"):

@@ -3,12 +3,14 @@
 from estoc_rules.grimoire.book import group_of
 from estoc_rules.grimoire.intents import declared_intent
 from estoc_rules.grimoire.profiles import DEATHS_DOOR, HP, MONSTER_DIE, profile
+from estoc_rules.grimoire.revisions import THE_FALLEN_STAY_DOWN
 from estoc_rules.grimoire.stats import ability
 from estoc_rules.table import (
     EFFECTS_MAX,
     Combatant,
     Effect,
     Game,
+    GaugeChanged,
     Happened,
     Modifier,
     Play,
@@ -93,6 +95,17 @@ def settle(play: Play, who: str) -> None:
             replace_effect(play, who, Effect(DYING, "fight_end"))
     if play[who].out != "unconscious":
         end_named(play, who, DYING)
+
+
+def settle_override(play: Play, who: str) -> None:
+    """`settle`, but one whom the GM put down stays down until its hit points rise from 0 or less."""
+    combatant = play[who]
+    is_down = combatant.out == "dead" or (combatant.out == "unconscious" and combatant.gauges[HP] > 0)
+    if is_down and THE_FALLEN_STAY_DOWN.in_force:
+        last = play.events[-1]
+        if not (isinstance(last, GaugeChanged) and last.gauge == HP and last.change >= max(1, last.value)):
+            return
+    settle(play, who)
 
 
 def kill(play: Play, who: str) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from estoc_rules.grimoire.damage import DYING, end_named, heal, is_dying
-from estoc_rules.grimoire.intents import BaseIntent
+from estoc_rules.grimoire.intents import BaseIntent, remaining_target
 from estoc_rules.grimoire.movement import close_in, melee_reach, within_reach
 from estoc_rules.grimoire.phrases import phrase
 from estoc_rules.grimoire.profiles import profile
@@ -40,7 +40,7 @@ class Tend(BaseIntent, frozen=True, kw_only=True, tag="tend"):
             raise Refusal("illegal", phrase("not_dying", name=target.name), "target")
 
     def perform(self, play: Play, actor: Combatant) -> None:
-        target = play.game.combatants.get(self.target)
+        target = remaining_target(play.game, actor, self.target)
         if target is None or not is_dying(target):
             play.emit(Happened("no_target", actor.id))
             return

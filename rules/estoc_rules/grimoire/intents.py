@@ -1,6 +1,7 @@
 """What the game's declarations have in common, and what it notes about a combatant during a fight."""
 
-from estoc_rules.table import Combatant, Figure, Game, Intent, Play, Record, Voice, declaration_of
+from estoc_rules.grimoire.revisions import THE_HIDDEN_ARE_LOST
+from estoc_rules.table import Combatant, Figure, Game, Intent, Play, Record, Voice, declaration_of, knows
 
 
 class Stance(Record, frozen=True, tag="grimoire_stance"):
@@ -46,3 +47,9 @@ def declared_intent(game: Game, who: str) -> BaseIntent | None:
 def round_of(game: Game) -> int:
     assert game.fight is not None
     return game.fight.round
+
+
+def remaining_target(game: Game, actor: Combatant, who: str | None) -> Combatant | None:
+    """A declared target, unless it has been removed or hidden since: walking up to it would give it away."""
+    target = game.combatants.get(who or "")
+    return None if target and THE_HIDDEN_ARE_LOST.in_force and not knows(game, actor, target) else target

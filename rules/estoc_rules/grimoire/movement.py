@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from estoc_rules.grimoire.intents import BaseIntent
+from estoc_rules.grimoire.intents import BaseIntent, remaining_target
 from estoc_rules.grimoire.phrases import Reason, reason
-from estoc_rules.grimoire.revisions import MOVES_ARE_NOT_REPEATED
+from estoc_rules.grimoire.revisions import FLIGHT_IS_NOT_REPEATED, MOVES_ARE_NOT_REPEATED
 from estoc_rules.grimoire.stats import movement, talent_terms
 from estoc_rules.grimoire.talents import UseTalent
 from estoc_rules.table import (
@@ -88,7 +88,7 @@ class Go(BaseIntent, frozen=True, kw_only=True, tag="move"):
         pace: Pace = "walk" if why_not_at_pace(play.game, actor, self.pace) else self.pace
         metres = metres_at(actor, pace)
         play.emit(Happened("moves", actor.id, values={"pace": pace, "metres": metres}))
-        target = play.game.combatants.get(self.target or "")
+        target = remaining_target(play.game, actor, self.target)
         if self.to:
             move_toward(play, actor.id, self.to.point(), metres * METRE)
         elif target and target.position:
@@ -98,5 +98,8 @@ class Go(BaseIntent, frozen=True, kw_only=True, tag="move"):
 
 
 class Flee(BaseIntent, frozen=True, tag="flee"):
+    def is_a_habit(self) -> bool:
+        return not FLIGHT_IS_NOT_REPEATED.in_force
+
     def perform(self, play: Play, actor: Combatant) -> None:
         set_out(play, actor.id, "fled")

@@ -6,3 +6,15 @@ REVISIONS = Revisions(newest=2)
 
 MOVES_ARE_NOT_REPEATED = REVISIONS.since(2)
 """Last round's move is not the default of this one: whoever has arrived goes on to fight."""
+FLIGHT_IS_NOT_REPEATED = REVISIONS.since(2)
+"""One who fled and is brought back does not flee again by default."""
+THE_HIDDEN_ARE_LOST = REVISIONS.since(2)
+"""A target that is hidden after it was declared counts as gone."""
+TOUCH_NEEDS_REACH = REVISIONS.since(2)
+"""A power for which its user walks up to the first target reaches only those who are then within reach."""
+THE_FALLEN_STAY_DOWN = REVISIONS.since(2)
+"""An override brings the dead or the unconscious back only if it raises their hit points from 0 or less."""
+IDLE_TESTS_SPEND_NO_MODIFIER = REVISIONS.since(2)
+"""In a fight, a player's test of a talent or of lore is refused while a modifier awaits the next roll."""
+THE_ROUTED_LEAVE_AS_FLED = REVISIONS.since(2)
+"""One who is routed goes to the reserve as having fled."""

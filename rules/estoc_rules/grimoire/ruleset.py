@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
+from msgspec.structs import replace
+
 from estoc_protocol.actions import Action
 from estoc_rules.grimoire import (
     actions,
@@ -27,7 +29,7 @@ from estoc_rules.grimoire import (
 from estoc_rules.grimoire.initiative import roll_initiative
 from estoc_rules.grimoire.printed import GrimoireBooks
 from estoc_rules.grimoire.profiles import HP, TRADITIONS, profile, slot_gauge
-from estoc_rules.grimoire.revisions import REVISIONS
+from estoc_rules.grimoire.revisions import REVISIONS, THE_ROUTED_LEAVE_AS_FLED
 from estoc_rules.grimoire.sections import SECTIONS
 from estoc_rules.grimoire.sheet import Sheet, TableOptions
 from estoc_rules.grimoire.stats import is_helpless
@@ -117,7 +119,7 @@ class Grimoire(Ruleset):
         damage.strike(play, None, who, effect.name, (("die", amount),))
 
     def settle(self, play: Play, who: str) -> None:
-        damage.settle(play, who)
+        damage.settle_override(play, who)
 
     def faults(self, game: Game, sheet: Sheet) -> Iterable[Fault]:
         return legality.faults(sheet)
@@ -131,6 +133,12 @@ class Grimoire(Ruleset):
     def suggested_intent(self, game: Game, actor: Combatant) -> Intent | None:
         target = actions.usual_target(game, actor)
         return attacks.Attack(who=actor.id, target=target.id) if target else None
+
+    def exported(self, combatant: Combatant) -> Combatant:
+        # The effect that would end its rout stays behind.
+        if combatant.out == damage.ROUTED and THE_ROUTED_LEAVE_AS_FLED.in_force:
+            return replace(combatant, out="fled")
+        return combatant
 
     def acts(self, combatant: Combatant) -> bool:
         return combatant.out is None and not is_helpless(combatant)

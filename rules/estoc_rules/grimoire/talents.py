@@ -2,11 +2,23 @@
 
 from estoc_rules.grimoire.checks import roll_under
 from estoc_rules.grimoire.phrases import phrase
+from estoc_rules.grimoire.revisions import IDLE_TESTS_SPEND_NO_MODIFIER
 from estoc_rules.grimoire.stats import lore_terms, reaction, talent_terms
 from estoc_rules.grimoire.vocabulary import Shift, Talent
 from estoc_rules.table import Call, Combatant, Happened, Id, Play, Refusal, Step, nonzero, total
 
 _PER_REACTION_POINT = 5
+
+
+class _OwnTest(Call, frozen=True, kw_only=True):
+    """A test that players may roll by themselves."""
+
+    sender = "seat"
+
+    @property
+    def gm_fields(self) -> tuple[str, ...] | None:  # type: ignore[override]
+        # With None, the table makes none of its checks on a player's own test.
+        return () if IDLE_TESTS_SPEND_NO_MODIFIER.in_force else None
 
 
 class UseTalent(Step, frozen=True, tag="use_talent"):
@@ -25,10 +37,8 @@ class UseTalent(Step, frozen=True, tag="use_talent"):
         roll_under(play, self.who, self.talent, terms, least=1, target=self.target)
 
 
-class CallTalent(Call, frozen=True, kw_only=True, tag="call_talent"):
+class CallTalent(_OwnTest, frozen=True, kw_only=True, tag="call_talent"):
     """A test of a talent. For picking pockets, `target` is the victim."""
-
-    sender = "seat"
 
     talent: Talent
     target: Id | None = None
@@ -57,10 +67,8 @@ class Identify(Step, frozen=True, tag="identify"):
         roll_under(play, self.who, "lore", terms)
 
 
-class CallLore(Call, frozen=True, kw_only=True, tag="call_lore"):
+class CallLore(_OwnTest, frozen=True, kw_only=True, tag="call_lore"):
     """Identify an object. A relic halves the score."""
-
-    sender = "seat"
 
     relic: bool = False
 

@@ -105,3 +105,34 @@ def test_one_who_fled_rejoins_after_a_rest():
     assert (table.game.winner, table["hero"].out) == ("foes", "fled")
     table.send({"type": "rest", "members": ["hero"]})
     assert table["hero"].out is None
+
+
+@pytest.mark.parametrize(
+    ("how", "left", "once"), [("dead", 10, None), ("unconscious", 4, None), ("dead", -3, "unconscious")]
+)
+@pytest.mark.parametrize("revision", ["2.2", "2.1"])
+def test_an_edit_of_the_sheet_raises_no_one_whom_the_gm_put_down(revision, how, left, once):
+    table = table_of(hero=FIGHTER | {"gold": 30}, options={"deaths_door": True})
+    table.send({"type": "set_gauge", "who": "hero", "gauge": "hp", "value": left})
+    table.send({"type": "set_out", "who": "hero", "how": how})
+    with table.engine.under(revision):
+        table.send({"type": "edit_sheet", "who": "hero", "changes": {"gold": 0}})
+    assert table["hero"].out == (once if revision == "2.1" else how)
+
+
+def test_the_gm_raises_the_dead_by_giving_hit_points_back():
+    table = table_of(hero=FIGHTER, options={"deaths_door": True})
+    for value, out in [(-3, "unconscious"), (-10, "dead"), (-5, "unconscious"), (-10, "dead"), (1, None)]:
+        table.send({"type": "set_gauge", "who": "hero", "gauge": "hp", "value": value})
+        assert table["hero"].out == out
+
+
+@pytest.mark.parametrize("test", [{"type": "call_lore"}, {"type": "call_talent", "talent": "hear_noise"}])
+def test_in_a_fight_a_player_cannot_spend_a_penalty_on_an_idle_test(test):
+    table = fight(hero=FIGHTER, foe=BRUTE)
+    table.send({"type": "hand_over", "who": "hero", "owner": "ann"})
+    table.send({"type": "modify_roll", "who": "hero", "add": -5})
+    with pytest.raises(Refusal, match="has a modifier"):
+        table.send(test | {"members": ["hero"]}, "ann")
+    with table.engine.under("2.1"):
+        assert rolls_in(table.send(test | {"members": ["hero"]}, "ann"))

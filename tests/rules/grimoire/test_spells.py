@@ -130,3 +130,9 @@ def test_a_wound_while_others_still_declare_loses_the_spell():
     table.send({"type": "call_save", "members": ["hero"], "save": "breath", "damage": "1d6"}, dice=[3, 3])
     play_round(table, initiative=[1, 2])
     assert (hp(table, "hero"), hp(table, "foe"), table["hero"].gauges["wizard_1"]) == (17, 100, 3)
+
+
+def test_a_declaration_names_its_spell_in_the_readers_language_however_it_was_typed():
+    table = fight(hero=MAGE, foe=BRUTE)
+    table.send(cast("magic missile", "foe") | {"who": "hero"})
+    assert table.narration(lang="fr") == ["Hero déclare : Projectile magique sur Foe."]

@@ -167,3 +167,14 @@ def test_a_players_actions_do_not_tell_whether_a_veiled_foe_is_undead():
 
     assert offered("orque") == offered("squelette") == offered("spectre")
     assert "turn_undead" in [action.command["type"] for action in offered("orque")]
+
+
+def test_one_that_is_turned_and_put_in_the_reserve_has_fled_and_so_is_back_after_a_rest():
+    table = fight(hero={"clerc": 4}, foe="squelette", other=BRUTE)
+    play_round(table, [1, 1], hero=TURN)
+    table.send({"type": "set_aside", "members": ["foe"]})
+    table.send({"type": "end_fight"})
+    table.send({"type": "bring_on", "members": ["foe"]})
+    assert table["foe"].out == "fled"
+    table.send({"type": "rest", "members": ["foe"]})
+    assert table["foe"].out is None
