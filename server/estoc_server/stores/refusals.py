@@ -50,6 +50,14 @@ def damaged_store(explanation: str) -> Refusal:
     return Refusal("unreadable", phrase("store_damaged").in_english_as(explanation))
 
 
+def damaged_index(session: SessionKey) -> Refusal:
+    """A session's head, or the `seq` that is kept for one of its commands, is not its log's."""
+    return damaged_store(
+        f"Session {session.id!r} is damaged: its head or its index of commands does not match its log. "
+        f"`estoc fork {session.id} --tenant {session.tenant}` plays on in a copy."
+    )
+
+
 def unavailable(cause: object, reason: str = "it cannot be reached") -> Unavailable:
     text = f"The store is unavailable: {str(cause).rstrip('.')}. Try again."
     return Unavailable(phrase("store_unavailable").in_english_as(text), reason)

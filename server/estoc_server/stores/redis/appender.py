@@ -96,4 +96,6 @@ class Appender:
             return refusals.Archived()
         if answer == scripts.READ_ONLY:
             return refusals.read_only(session)
+        if answer == scripts.DAMAGED:
+            return refusals.damaged_index(session)
         return KeyUsed(answer)

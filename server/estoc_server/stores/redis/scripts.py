@@ -56,11 +56,12 @@ end
 """
 )
 
-APPENDED, NO_SESSION, READ_ONLY, ARCHIVED = 0, -1, -2, -3
+APPENDED, NO_SESSION, READ_ONLY, ARCHIVED, DAMAGED = 0, -1, -2, -3, -4
 
 # KEYS: meta, log and commands of each commit.
 # ARGV: node, then for each commit: seq, prev, hash, key, line, a count of further meta arguments, those.
-# Returns for each: APPENDED, NO_SESSION, READ_ONLY, ARCHIVED, the seq that has the key, or the head.
+# Returns for each: APPENDED, NO_SESSION, READ_ONLY, ARCHIVED, DAMAGED, the seq that has the key, or the head.
+# Damage to one session must be an outcome too: an error would fail the other commits of the batch.
 APPEND = Script(
     _WAKE
     + _FENCE
@@ -71,17 +72,20 @@ for k = 1, #KEYS, 3 do
   local seq, prev, hash, key, line, extra = unpack(ARGV, at, at + 5)
   local head = redis.call('HMGET', meta, 'seq', 'hash', 'read_only')
   local used = redis.call('HGET', commands, key)
+  local length = tonumber(head[1]) or redis.call('XLEN', log)
   local outcome = 0
-  if not head[1] then outcome = redis.call('HGET', meta, 'stub') and -3 or -1
+  if not head[1] and not head[2] then outcome = redis.call('HGET', meta, 'stub') and -3 or -1
   elseif head[3] == '1' then outcome = -2
-  elseif used then outcome = tonumber(used)
-  elseif unfenced(head[2]) ~= prev or tonumber(head[1]) ~= seq - 1 then
-    outcome = {tonumber(head[1]) or 0, unfenced(head[2]) or ''}
+  elseif used then outcome = tonumber(string.match(used, '^[1-9]%d*$') or -4)
+  elseif unfenced(head[2]) ~= prev or length ~= seq - 1 then outcome = {length, unfenced(head[2]) or ''}
   else
-    redis.call('XADD', log, seq .. '-0', 'hash', hash, 'line', line)
-    redis.call('HSET', commands, key, seq)
-    redis.call('HSET', meta, 'seq', seq, 'hash', MARK .. hash, unpack(ARGV, at + 6, at + 5 + extra))
-    wake(meta, ARGV[1], 'L')
+    local added = redis.pcall('XADD', log, seq .. '-0', 'hash', hash, 'line', line)
+    if type(added) == 'string' then
+      redis.call('HSET', commands, key, seq)
+      redis.call('HSET', meta, 'seq', seq, 'hash', MARK .. hash, unpack(ARGV, at + 6, at + 5 + extra))
+      wake(meta, ARGV[1], 'L')
+    elseif string.find(added.err, 'equal or smaller') then outcome = -4
+    else return added end
   end
   outcomes[#outcomes + 1] = outcome
   at = at + 6 + extra
@@ -344,8 +348,9 @@ local commands = {
   {'EXPIRE', key, 0}, {'PERSIST', key}, {'INCR', key}, {'SET', key, 0},
   {'XADD', key, '*', 0, 0}, {'XRANGE', key, 0, 0}, {'XLEN', key},
   {'HSET', key, 0, 0}, {'HSETNX', key, 0, 0}, {'HINCRBY', key, 0, 0}, {'HDEL', key, 0},
-  {'HGET', key, 0}, {'HMGET', key, 0}, {'HGETALL', key}, {'SADD', key, 0}, {'SREM', key, 0},
-  {'SMEMBERS', key}, {'ZADD', key, 0, 0}, {'ZREM', key, 0}, {'ZREMRANGEBYSCORE', key, 0, 0},
+  {'HGET', key, 0}, {'HMGET', key, 0}, {'HGETALL', key}, {'HSCAN', key, 0},
+  {'SADD', key, 0}, {'SREM', key, 0}, {'SMEMBERS', key},
+  {'ZADD', key, 0, 0}, {'ZREM', key, 0}, {'ZREMRANGEBYSCORE', key, 0, 0},
   {'ZRANGE', key, 0, 0}, {'ZSCORE', key, 0},
 }
 for _, command in ipairs(commands) do
