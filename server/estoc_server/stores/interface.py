@@ -106,7 +106,7 @@ class Contents(NamedTuple):
     header: bytes
     seeds: dict[str, bytes]
     edition: int
-    """It rises at each rewrite and each return from the archive, which outdate a copy and leave the head."""
+    """It rises at each rewrite, import and return from the archive, which outdate a copy but not its head."""
 
 
 class Listings(Struct, frozen=True):

@@ -67,7 +67,12 @@ class Presence:
             with suppress(Refusal):
                 await self._records.write_seats(session, node, None)
         self._others_seen.update(written)
-        return {node: msgspec.json.decode(seats, type=frozenset[str]) for node, seats in written.items()}
+        seated = {}
+        for node, seats in written.items():
+            # Damage to one node's seats must not keep anyone from joining.
+            with suppress(msgspec.MsgspecError, UnicodeDecodeError):
+                seated[node] = msgspec.json.decode(seats, type=frozenset[str])
+        return seated
 
     async def old_nodes(self) -> int:
         return sum(not node.startswith(_NAME_PREFIX) for node in await self._records.living())

@@ -39,7 +39,10 @@ class Records(Protocol):
     async def get(self, tenant: str, table: str, *names: str) -> list[bytes | None]: ...
 
     async def all(self, tenant: str, table: str) -> dict[str, bytes]:
-        """A table of a few hundred records is read at one instant, and a larger one in parts."""
+        """A table of a few hundred records is read at one instant, and a larger one in parts.
+
+        A record whose name is damaged is logged and left out.
+        """
 
     async def edit(
         self, tenant: str, edits: Sequence[Edit], expect: Sequence[Record] = (), *, durable: bool = True

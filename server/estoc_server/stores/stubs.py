@@ -1,11 +1,21 @@
 """The stub of an archived session, as bytes."""
 
+import time
 import zlib
 
 from msgspec import MsgspecError, msgpack
 
 from estoc_server.stores.interface import Head, Listing, SessionKey, Stub
 from estoc_server.stores.refusals import Damage
+
+
+def imported_edition() -> int:
+    """The edition that an imported log starts at: the time, in microseconds.
+
+    A session that is deleted and restored has its old head again. With its old edition too, a node that had
+    copied it before would trim it, for a copy that the deletion has removed.
+    """
+    return time.time_ns() // 1000
 
 
 def packed(stub: Stub) -> bytes:

@@ -97,6 +97,7 @@ async def test_too_few_replicas_for_redis_itself_is_a_refusal_with_nothing_writt
         ("resetchannels", "SSUBSCRIBE, SPUBLISH at .* the channels &estoc"),
         ("-time", "may not run TIME"),
         ("-xadd", "may not run XADD"),
+        ("-hscan", "may not run HSCAN"),
         ("-@scripting", "lacks a permission .*eval"),
         ("resetkeys", "lacks a permission .*key"),
     ],
@@ -217,11 +218,19 @@ async def test_listing_skips_entries_that_lead_nowhere(redis, store):
     assert ([found.id for found in page.sessions], page.more) == ([session.id], False)
 
 
-async def test_a_creation_sent_again_reaches_a_cursor_that_had_passed_its_entry(redis, store):
+@pytest.mark.parametrize(
+    "send_again",
+    [
+        lambda store, session: store.create(session, b"header", entry(1), SEED),
+        lambda store, session: store.import_log(session, b"header", [entry(1)]),
+    ],
+    ids=["create", "import"],
+)
+async def test_a_creation_sent_again_reaches_a_cursor_that_had_passed_its_entry(redis, store, send_again):
     session = await started(store)
     cursor = (await store.sessions(session.tenant)).cursor
     redis.call("SADD", pending_of(session.tenant), session.id)  # As a creator that died midway leaves it.
-    assert not await store.create(session, b"header", entry(1), SEED)
+    assert not await send_again(store, session)
     assert [found.id for found in (await store.sessions(session.tenant, cursor)).sessions] == [session.id]
 
 

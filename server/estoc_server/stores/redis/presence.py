@@ -1,6 +1,7 @@
 """Nodes' leases and connected seats, in Redis."""
 
 from estoc_server.stores.interface import SessionKey
+from estoc_server.stores.names import by_sound_name, sound_names
 from estoc_server.stores.redis import scripts
 from estoc_server.stores.redis.client import Client
 from estoc_server.stores.redis.keys import NODES, keys_of
@@ -13,10 +14,10 @@ class RedisPresence:
 
     async def lease(self, node: str, seconds: float, *, new: bool) -> set[str]:
         names = await self._client.run(scripts.LEASE, [NODES], (node, int(seconds * 1000), int(new)))
-        return {name.decode() for name in names}
+        return set(sound_names(names, "the nodes"))
 
     async def living(self) -> set[str]:
-        return {name.decode() for name in await self._client.run(scripts.LIVING, [NODES])}
+        return set(sound_names(await self._client.run(scripts.LIVING, [NODES]), "the nodes"))
 
     async def write_seats(self, session: SessionKey, node: str, seats: bytes | None) -> None:
         keys = keys_of(session)
@@ -26,4 +27,4 @@ class RedisPresence:
 
     async def read_seats(self, session: SessionKey) -> dict[str, bytes]:
         reply = await self._client.call("HGETALL", keys_of(session).presence)
-        return {node.decode(): seats for node, seats in zip(reply[::2], reply[1::2], strict=True)}
+        return by_sound_name(zip(reply[::2], reply[1::2], strict=True), "the nodes")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from urllib.parse import quote
 
+from estoc_server.stores.names import by_sound_name
 from estoc_server.stores.records import Clear, Edit, Increment, Record
 from estoc_server.stores.redis.client import Client
 from estoc_server.stores.redis.scripts import Script
@@ -58,9 +59,10 @@ class RedisRecords:
     async def all(self, tenant: str, table: str) -> dict[str, bytes]:
         found: dict[str, bytes] = {}
         key, cursor = _key(tenant, table), b"0"
+        among = f"the records {table!r} of tenant {tenant!r}"
         while True:
             cursor, page = await self._client.call("HSCAN", key, cursor, "COUNT", _SCANNED_AT_ONCE)
-            found |= {name.decode(): value for name, value in zip(page[::2], page[1::2], strict=True)}
+            found |= by_sound_name(zip(page[::2], page[1::2], strict=True), among)
             if cursor == b"0":
                 return found
 

@@ -25,6 +25,7 @@ from estoc_server.stores.interface import (
     Stub,
     Wake,
 )
+from estoc_server.stores.names import sound_names
 from estoc_server.stores.presence import Presence
 from estoc_server.stores.redis import health, scripts
 from estoc_server.stores.redis.appender import Appender
@@ -42,7 +43,7 @@ from estoc_server.stores.redis.presence import RedisPresence
 from estoc_server.stores.redis.records import RedisRecords
 from estoc_server.stores.redis.subscriber import Subscriber
 from estoc_server.stores.redis.url import Target
-from estoc_server.stores.refusals import Archived, unavailable
+from estoc_server.stores.refusals import Archived, damaged_index, unavailable
 from estoc_server.stores.wakes import Wakes
 
 _STAGED_SECONDS = 3600
@@ -51,6 +52,10 @@ _LISTED = ("seq", "hash", "summary", "read_only", "rewrites", "stub")
 
 def _count(field: bytes) -> int:
     return int(field) if field.isdigit() else 0
+
+
+def _index_keys(tenant: str) -> tuple[bytes, ...]:
+    return index_of(tenant), TENANTS, POSITION, pending_of(tenant)
 
 
 def _meta_fields(
@@ -110,12 +115,14 @@ class RedisStore:
         read_only: bool = True,
     ) -> bool:
         if await self.head(session):
+            await self._announce(session, created=False)
             return False
         keys = keys_of(session)
         async with self._staging(session) as staged:
             for page in chained_pages(entries):
                 await self._stage(staged, page)
             meta = _meta_fields(header, page[-1], summary, seeds, read_only)
+            meta += ("edition", stubs.imported_edition())
             names, values = (keys.meta, keys.log, keys.commands, *staged), (self._node, page[-1].seq, b"")
             return await self._add_session(session, scripts.FINISH_IMPORT, names, values + meta)
 
@@ -141,14 +148,17 @@ class RedisStore:
     ) -> bool:
         # The index is in another slot. It is written first, so that no crash leaves a log unlisted, and
         # again after, so that a reader whose cursor passed the entry while it led nowhere still finds it.
-        index = (index_of(session.tenant), TENANTS, POSITION, pending_of(session.tenant))
-        await self._client.run(scripts.ADD_TO_INDEX, index, session, durable=True)
+        await self._client.run(scripts.ADD_TO_INDEX, _index_keys(session.tenant), session, durable=True)
         created = await self._client.run(script, names, values, durable=True)
         if created < 0:
             raise unavailable("Redis lost a part of the import")
-        with suppress(Refusal):  # The session exists, and is listed.
-            await self._client.run(scripts.ANNOUNCE, index, (*session, created), durable=True)
+        await self._announce(session, created=bool(created))
         return bool(created)
+
+    async def _announce(self, session: SessionKey, *, created: bool) -> None:
+        values = (*session, int(created))
+        with suppress(Refusal):  # The session exists, and is listed.
+            await self._client.run(scripts.ANNOUNCE, _index_keys(session.tenant), values, durable=True)
 
     def append(
         self, session: SessionKey, entry: HashedCommit, seed: Seed | None = None, summary: bytes | None = None
@@ -196,6 +206,8 @@ class RedisStore:
 
     async def find(self, session: SessionKey, key: str) -> int | None:
         seq = await self._read_unless_archived(session, keys_of(session).commands, "HGET", key)
+        if seq is not None and not _count(seq):
+            raise damaged_index(session)
         return int(seq) if seq else None
 
     async def head(self, session: SessionKey) -> Head | None:
@@ -230,7 +242,7 @@ class RedisStore:
     async def _listing(self, session: SessionKey, meta: Mapping[str, bytes | None]) -> Listing | None:
         """Damage to a session's fields must not fail a list of other sessions."""
         seq, head_hash, summary, read_only, rewrites, stub = (meta.get(name) or b"" for name in _LISTED)
-        if not seq:
+        if not seq and not head_hash:
             return stubs.listing_of(session, stub) if stub else None
         length = int(seq) if seq.isdigit() else await self._client.call("XLEN", keys_of(session).log)
         head = Head(length, unfenced(head_hash.decode(errors="replace")))
@@ -314,16 +326,15 @@ class RedisStore:
             page = (f"({after}", "+inf", "BYSCORE", "LIMIT", 0, wanted + 1, "WITHSCORES")
             reply = await self._client.call("ZRANGE", index_of(tenant), *page)
             ids, positions = reply[: 2 * wanted : 2], reply[1 : 2 * wanted : 2]
-            listings = await asyncio.gather(
-                *(self.describe(SessionKey(tenant, id.decode(errors="replace"))) for id in ids)
-            )
+            sound = sound_names(ids, f"the sessions of tenant {tenant!r}")
+            listings = await asyncio.gather(*(self.describe(SessionKey(tenant, id)) for id in sound))
             found += filter(None, listings)
             after = int(float(positions[-1])) if positions else after
             more = len(reply) > 2 * wanted
         return Listings(tuple(found), after, more)
 
     async def tenants(self) -> list[str]:
-        return sorted(name.decode() for name in await self._client.call("SMEMBERS", TENANTS))
+        return sorted(sound_names(await self._client.call("SMEMBERS", TENANTS), "the tenants"))
 
     async def delete(self, session: SessionKey) -> bool:
         keys, index = keys_of(session), index_of(session.tenant)

@@ -58,6 +58,11 @@ COMMIT;
 _TABLES = set(re.findall(r"IF NOT EXISTS (\w+)", _SCHEMA))
 
 
+def stored_name(column: str) -> str:
+    """SQL for a name as `sound_name` takes it: its bytes, or NULL if damage has changed its type."""
+    return f"CASE typeof({column}) WHEN 'text' THEN CAST({column} AS BLOB) END"
+
+
 def _connect(path: Path) -> sqlite3.Connection:
     # The file holds secret seeds. It is not opened if it exists: closing it would drop SQLite's locks.
     if not path.exists():
@@ -74,7 +79,7 @@ def _connect(path: Path) -> sqlite3.Connection:
         db.execute("PRAGMA secure_delete = ON")  # Erased text must not linger in free pages.
         if not tables.keys() >= _TABLES:  # A new file, or an earlier release's.
             db.executescript(_SCHEMA)
-    except sqlite3.Error:
+    except Exception:
         db.close()
         raise
     return db
@@ -95,8 +100,11 @@ def _use_write_ahead_log(db: sqlite3.Connection) -> None:
 
 
 def _is_damage(error: Exception) -> bool:
-    code: int = getattr(error, "sqlite_errorcode", 0)
-    return code & 0xFF == sqlite3.SQLITE_CORRUPT  # An extended code has the plain one in its low byte.
+    if isinstance(error, UnicodeDecodeError):  # SQLite has quoted a damaged part of the schema.
+        return True
+    code: int = getattr(error, "sqlite_errorcode", 0) & 0xFF  # An extended code has the plain one there.
+    # In a sound file, no write breaks a constraint, and no statement names a column that is not there.
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_ERROR)
 
 
 class Database:
@@ -105,7 +113,7 @@ class Database:
         self._path = path
         try:
             self._writer, self._reader = _connect(path), _connect(path)
-        except (sqlite3.Error, OSError) as error:
+        except (sqlite3.Error, UnicodeDecodeError, OSError) as error:
             if _is_damage(error):
                 raise self._damaged(error) from None
             check_room(path.parent)
@@ -127,7 +135,7 @@ class Database:
 
         try:
             return await asyncio.get_running_loop().run_in_executor(self._reading, in_transaction)
-        except (sqlite3.Error, RuntimeError) as error:  # The executor raises the latter once closed.
+        except (sqlite3.Error, UnicodeDecodeError, RuntimeError) as error:  # The last, once it is closed.
             if _is_damage(error):
                 raise self._damaged(error) from None
             raise unavailable(f"SQLite says: {error}") from None

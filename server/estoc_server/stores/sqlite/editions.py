@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping
 from sqlite3 import Connection
 
 from estoc_server.stores import refusals, stubs
-from estoc_server.stores.fence import fenced, unfenced
-from estoc_server.stores.interface import Contents, Head, Listing, Seed, SessionKey, Stub
-from estoc_server.stores.sqlite.writes import LOG_OF, announce
+from estoc_server.stores.fence import fenced
+from estoc_server.stores.interface import Contents, Listing, Seed, SessionKey, Stub
+from estoc_server.stores.sqlite.writes import LOG_OF, announce, stored_head
 
 _SESSION = "FROM sessions LEFT JOIN editions USING (log) WHERE tenant = ? AND id = ?"
 
@@ -31,7 +31,7 @@ def contents(session: SessionKey, db: Connection) -> Contents | None:
         return None
     log, seq, head_hash, summary, read_only, header, rewrites, edition = found
     seeds = db.execute("SELECT hash, CAST(secret AS BLOB) FROM seeds WHERE log = ? ORDER BY hash", (log,))
-    listing = Listing(session.id, Head(seq, unfenced(head_hash)), summary, bool(read_only), rewrites or 0)
+    listing = Listing(session.id, stored_head(seq, head_hash), summary, bool(read_only), rewrites or 0)
     return Contents(listing, header, dict(seeds.fetchall()), edition or 0)
 
 

@@ -4,10 +4,16 @@ import time
 from sqlite3 import Connection
 
 from estoc_server.stores.interface import SessionKey
-from estoc_server.stores.sqlite.database import Database
+from estoc_server.stores.names import by_sound_name, sound_names
+from estoc_server.stores.sqlite.database import Database, stored_name
 from estoc_server.stores.sqlite.writes import LOG_OF, announce
 
-_LIVING = "SELECT node FROM leases WHERE expires_at > ?"
+_NODE = stored_name("node")
+
+
+def _living(db: Connection, now: float) -> set[str]:
+    rows = db.execute(f"SELECT {_NODE} FROM leases WHERE expires_at > ?", (now,))
+    return set(sound_names((name for (name,) in rows), "the nodes"))
 
 
 class SqlitePresence:
@@ -23,12 +29,12 @@ class SqlitePresence:
                 db.execute("INSERT INTO leases VALUES (?, ?)", (node, now + seconds))
             else:
                 db.execute("UPDATE leases SET expires_at = ? WHERE node = ?", (now + seconds, node))
-            return {name for (name,) in db.execute(_LIVING, (now,))}
+            return _living(db, now)
 
         return await self._database.write(write)
 
     async def living(self) -> set[str]:
-        return {name for (name,) in await self._database.rows(_LIVING, time.time())}
+        return await self._database.read(lambda db: _living(db, time.time()))
 
     async def write_seats(self, session: SessionKey, node: str, seats: bytes | None) -> None:
         def write(db: Connection) -> None:
@@ -45,6 +51,5 @@ class SqlitePresence:
         await self._database.write(write)
 
     async def read_seats(self, session: SessionKey) -> dict[str, bytes]:
-        return dict(
-            await self._database.rows(f"SELECT node, seats FROM presence WHERE log = {LOG_OF}", *session)
-        )
+        query = f"SELECT {_NODE}, CAST(seats AS BLOB) FROM presence WHERE log = {LOG_OF}"
+        return by_sound_name(await self._database.rows(query, *session), "the nodes")

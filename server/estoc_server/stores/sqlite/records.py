@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from sqlite3 import Connection
 
+from estoc_server.stores.names import by_sound_name
 from estoc_server.stores.records import Clear, Edit, Increment, Record
-from estoc_server.stores.sqlite.database import Database
+from estoc_server.stores.sqlite.database import Database, stored_name
 
 _IN_TABLE = "FROM records WHERE tenant = ? AND topic = ?"
 
@@ -35,7 +36,9 @@ class SqliteRecords:
         return await self._database.read(lambda db: [_value(db, tenant, table, name) for name in names])
 
     async def all(self, tenant: str, table: str) -> dict[str, bytes]:
-        return dict(await self._database.rows(f"SELECT name, CAST(value AS BLOB) {_IN_TABLE}", tenant, table))
+        query = f"SELECT {stored_name('name')}, CAST(value AS BLOB) {_IN_TABLE}"
+        rows = await self._database.rows(query, tenant, table)
+        return by_sound_name(rows, f"the records {table!r} of tenant {tenant!r}")
 
     async def edit(
         self, tenant: str, edits: Sequence[Edit], expect: Sequence[Record] = (), *, durable: bool = True

@@ -5,12 +5,12 @@ import secrets
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Collection, Iterable, Mapping
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from itertools import starmap
 from sqlite3 import Connection
 from typing import Any
 
 from estoc_protocol.errors import Refusal
 from estoc_server.stores.chain import LAST_SEQ, bounded, chained_pages
-from estoc_server.stores.fence import unfenced
 from estoc_server.stores.interface import (
     PAGE_LINES,
     Contents,
@@ -25,28 +25,30 @@ from estoc_server.stores.interface import (
     Stub,
     Wake,
 )
+from estoc_server.stores.names import by_sound_name, sound_names
 from estoc_server.stores.presence import Presence
 from estoc_server.stores.refusals import Damage
 from estoc_server.stores.sqlite import editions, writes
-from estoc_server.stores.sqlite.database import Database
+from estoc_server.stores.sqlite.database import Database, stored_name
 from estoc_server.stores.sqlite.presence import SqlitePresence
 from estoc_server.stores.sqlite.records import SqliteRecords
 from estoc_server.stores.sqlite.writes import LOG_OF
+from estoc_server.stores.stubs import imported_edition
 from estoc_server.stores.wakes import Wakes
 
 POLL_SECONDS = 0.05
 _LISTINGS = (
-    "SELECT position, id, seq, hash, CAST(summary AS BLOB), read_only, rewrites, stub IS NOT NULL"
-    " FROM sessions LEFT JOIN editions USING (log) WHERE tenant = ?"
+    f"SELECT position, {stored_name('id')}, seq, hash, CAST(summary AS BLOB), read_only, rewrites,"
+    " stub IS NOT NULL FROM sessions LEFT JOIN editions USING (log) WHERE tenant = ?"
 )
 _NEWS_RANGE = "SELECT (SELECT min(number) FROM news), (SELECT max(number) FROM news)"
 
 
-def _listing(row: Any) -> Listing:
-    _, session_id, seq, head_hash, summary, read_only, rewrites, archived = row
+def _listing(session_id: str, row: Any) -> Listing:
+    _, _, seq, head_hash, summary, read_only, rewrites, archived = row
     return Listing(
         session_id,
-        Head(seq, unfenced(str(head_hash))),
+        writes.stored_head(seq, head_hash),
         summary or b"",
         bool(read_only),
         rewrites or 0,
@@ -81,7 +83,7 @@ class SqliteStore:
     async def create(
         self, session: SessionKey, header: bytes, first: HashedCommit, seed: Seed, summary: bytes = b""
     ) -> bool:
-        return await self.import_log(session, header, [first], summary, seeds=[seed], read_only=False)
+        return await self._add_session(session, header, [first], summary, [seed], read_only=False, edition=0)
 
     async def import_log(
         self,
@@ -92,6 +94,19 @@ class SqliteStore:
         *,
         seeds: Collection[Seed] = (),
         read_only: bool = True,
+    ) -> bool:
+        edition = imported_edition()
+        return await self._add_session(session, header, entries, summary, seeds, read_only, edition)
+
+    async def _add_session(
+        self,
+        session: SessionKey,
+        header: bytes,
+        entries: Iterable[HashedCommit],
+        summary: bytes,
+        seeds: Collection[Seed],
+        read_only: bool,
+        edition: int,
     ) -> bool:
         if await self.head(session):
             return False
@@ -105,7 +120,9 @@ class SqliteStore:
                 page = following
             finish = partial(writes.finish_import, session=session, log=log, last_page=page, node=self._node)
             created = await self._database.insert(
-                partial(finish, header=header, summary=summary, seeds=seeds, read_only=read_only)
+                partial(
+                    finish, header=header, summary=summary, seeds=seeds, read_only=read_only, edition=edition
+                )
             )
         finally:
             if log is not None:
@@ -184,7 +201,7 @@ class SqliteStore:
 
     async def describe(self, session: SessionKey) -> Listing | None:
         rows = await self._database.rows(f"{_LISTINGS} AND id = ?", *session)
-        return _listing(rows[0]) if rows else None
+        return _listing(session.id, rows[0]) if rows else None
 
     async def seed(self, session: SessionKey, seed_hash: str) -> bytes | None:
         query = f"SELECT CAST(secret AS BLOB) FROM seeds WHERE log = {LOG_OF} AND hash = ?"
@@ -244,12 +261,13 @@ class SqliteStore:
         query = f"{_LISTINGS} AND position > ? ORDER BY position LIMIT ?"
         rows = await self._database.rows(query, tenant, bounded(after), bounded(limit) + 1)
         shown = rows[:limit]
-        return Listings(tuple(map(_listing, shown)), shown[-1][0] if shown else after, len(rows) > limit)
+        sound = by_sound_name(((row[1], row) for row in shown), f"the sessions of tenant {tenant!r}")
+        listings = tuple(starmap(_listing, sound.items()))
+        return Listings(listings, shown[-1][0] if shown else after, len(rows) > limit)
 
     async def tenants(self) -> list[str]:
-        return [
-            name for (name,) in await self._database.rows("SELECT DISTINCT tenant FROM sessions ORDER BY 1")
-        ]
+        query = f"SELECT {stored_name('tenant')} FROM sessions GROUP BY tenant ORDER BY tenant"
+        return sound_names((name for (name,) in await self._database.rows(query)), "the tenants")
 
     async def delete(self, session: SessionKey) -> bool:
         return await self._database.write(partial(writes.delete, session, self._node))

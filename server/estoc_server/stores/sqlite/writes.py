@@ -23,6 +23,11 @@ NEWS_KEPT = 10_000
 _STAGED_SECONDS = 3600
 
 
+def stored_head(seq: object, head_hash: object) -> Head:
+    """A session's head. Damage can change a column's type, and then gives a head that is not its log's."""
+    return Head(seq if isinstance(seq, int) else 0, unfenced(str(head_hash)))
+
+
 def announce(db: Connection, session: SessionKey, change: str, node: str) -> None:
     """Record a change in the `news` table, which the other processes poll."""
     number = db.execute("INSERT INTO news VALUES (NULL, ?, ?, ?, ?)", (*session, change, node)).lastrowid
@@ -58,6 +63,7 @@ def finish_import(
     summary: bytes,
     seeds: Iterable[Seed],
     read_only: bool,
+    edition: int,
     node: str,
 ) -> bool:
     if db.execute("SELECT 1 FROM sessions WHERE tenant = ? AND id = ?", session).fetchone():
@@ -67,6 +73,8 @@ def finish_import(
     row = (*session, log, last_page[-1].seq, fenced(last_page[-1].hash), read_only, summary, header)
     db.execute("INSERT INTO sessions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row)
     db.executemany("INSERT OR REPLACE INTO seeds VALUES (?, ?, ?)", [(log, *seed) for seed in seeds])
+    if edition:
+        db.execute("INSERT INTO editions VALUES (?, ?, 0, NULL)", (log, edition))
     announce(db, session, "new", node)
     return True
 
@@ -93,8 +101,8 @@ def append(
         raise refusals.read_only(session)
     if used_at:
         return KeyUsed(used_at)
-    if entry.prev != unfenced(head_hash) or entry.seq != seq + 1:
-        return HeadMoved(Head(seq, unfenced(head_hash)))
+    if (head := stored_head(seq, head_hash)) != Head(entry.seq - 1, entry.prev):
+        return HeadMoved(head)
     db.execute(
         "INSERT INTO commits VALUES (?, ?, ?, ?, ?)", (log, entry.seq, entry.hash, entry.key, entry.line)
     )
