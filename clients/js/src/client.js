@@ -229,14 +229,14 @@ export class Client extends Emitter {
 
   /**
    * Follow a session: by default the token's own. With `after`, pass `onUpdate` too, to be given the commits
-   * that were missed, since they may come before this resolves. At a table with `witnessed_dice`, a player is a
-   * witness unless `witness` is false.
+   * that were missed, and `onReset`, to be told if the log lacks that receipt: both may come before this resolves.
+   * At a table with `witnessed_dice`, a player is a witness unless `witness` is false.
    * @param {string} [session]
-   * @param {Fields<P.Join> & { witness?: boolean, receipts?: P.Receipt[], signedReceipts?: P.SignedReceipt[], onUpdate?: (update: P.Update) => void }} [options]
+   * @param {Fields<P.Join> & { witness?: boolean, receipts?: P.Receipt[], signedReceipts?: P.SignedReceipt[], onUpdate?: (update: P.Update) => void, onReset?: (joined: P.Joined) => void }} [options]
    */
   async join(
     session = this.welcome.session ?? "",
-    { receipts = [], signedReceipts = [], onUpdate, ...fields } = {},
+    { receipts = [], signedReceipts = [], onUpdate, onReset, ...fields } = {},
   ) {
     if (this.#feeds.has(session)) {
       throw new EstocError({ code: "conflict", message: "this connection has already joined that session" });
@@ -244,6 +244,7 @@ export class Client extends Emitter {
     const feed = new Feed(this, { session, entropy: randomHex(16), ...fields }, receipts);
     feed.signedReceipts = signedReceipts;
     if (onUpdate) feed.on("update", onUpdate);
+    if (onReset) feed.on("reset", onReset);
     feed.on("end", () => this.#feeds.delete(session));
     this.#feeds.set(session, feed);
     await feed.start();

@@ -69,8 +69,9 @@ export class Connection {
    */
   request({ id = randomHex(12), ...request }, repeatable) {
     if (this.#end) return Promise.reject(this.#end);
-    // The server's refusal of such an id could not name it, and so would reach no one.
-    if (typeof id !== "string" || !/^.{1,64}$/su.test(id)) {
+    // An answer that does not name its request reaches no one. A 1.0.0 server names no bad id,
+    // and one with half of an emoji would be mended on its way out.
+    if (typeof id !== "string" || !/^\P{Cs}{1,64}$/u.test(id)) {
       const message = "an id is a string of 1 to 64 characters";
       return Promise.reject(new EstocError({ code: "invalid", message, path: "id" }));
     }

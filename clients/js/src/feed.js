@@ -39,6 +39,8 @@ export class Feed extends Emitter {
   signedReceipts = [];
   /** @type {P.SignedReceipt[]} */
   falseReceipts = [];
+  /** @type {P.Receipt[]} */
+  lost = [];
   #client;
   #fields;
   #started = false;
@@ -106,9 +108,14 @@ export class Feed extends Emitter {
     this.emit("change", undefined);
   }
 
-  #join() {
+  /** The receipt to go on from: at first the program's own, if it gave one. */
+  #held() {
     const { seq, hash } = this.state;
-    return { type: "join", ...this.#fields, ...(this.#started && { after: { seq, hash } }) };
+    return this.#started ? { seq, hash } : this.#fields.after;
+  }
+
+  #join() {
+    return { type: "join", ...this.#fields, after: this.#held() };
   }
 
   /** @param {P.Joined} joined */
@@ -116,12 +123,13 @@ export class Feed extends Emitter {
     this.#cut = false;
     // A second join may have been on its way while the first one's updates came.
     if (joined.resume === "resumed" && joined.seq < this.state.seq) return;
-    const reset = this.#started && joined.resume !== "resumed";
+    const lost = joined.resume === "resumed" ? undefined : this.#held();
+    if (lost) this.lost = [...this.lost, lost];
     const { seat, role, seq, hash, view, actions, tools, read_only, format } = joined;
     this.#started = true;
     this.#advance({ seat, role, seq, hash, view, actions, tools, read_only, format });
-    this.dice.joined(joined, reset);
-    if (reset) this.emit("reset", joined);
+    this.dice.joined(joined, Boolean(lost));
+    if (lost) this.emit("reset", joined);
   }
 
   /** @param {P.Update} update */

@@ -62,6 +62,11 @@ export class Table {
     return this.#feed.receipts;
   }
 
+  /** The receipts for commits that the server no longer has, including the `after` of `join`. */
+  get lost() {
+    return this.#feed.lost;
+  }
+
   /** What this client found of the latest commits' dice, by `seq`, at a table with `witnessed_dice`. */
   get diceChecks() {
     return this.#feed.dice.checks;

@@ -120,6 +120,22 @@ test("a new process resumes from a stored receipt, or gets a fresh view if the l
   }
 });
 
+test("a stored receipt that the log lacks is told as a reset, and kept as lost", async (t) => {
+  const { gm } = await party(t);
+  const token = await gm.invite({ seat: "bob" });
+  const held = { seq: gm.seq, hash: gm.hash };
+  for (const [after, expected] of /** @type {[any, string[]][]} */ ([
+    [undefined, []],
+    [held, []],
+    [{ ...held, hash: "0".repeat(64) }, ["wrong_hash"]],
+    [{ ...held, seq: 1000 }, ["past_head"]],
+  ])) {
+    const [client, resets] = [await open(t, token), []];
+    const table = await client.join(gm.session, { after, onReset: ({ resume }) => resets.push(resume) });
+    assert.deepEqual([resets, table.lost], [expected, expected.map(() => after)]);
+  }
+});
+
 /** @type {(network: Network, message: object) => void} */
 const hear = (network, message) => network.sockets.at(-1).emit("message", JSON.stringify(message));
 
@@ -161,7 +177,7 @@ test("a deletion whose answer is lost is not sent again", async (t) => {
 test("a request that the server could never answer is refused or mended, and the table goes on", async (t) => {
   const { gm } = await party(t);
   await assert.rejects(gm.importRoster("huge.json", new Uint8Array(2_400_000)), { code: "limit" });
-  for (const id of /** @type {any[]} */ ([42, "", "x".repeat(65)]))
+  for (const id of /** @type {any[]} */ ([42, "", "x".repeat(65), "🎲"[0]]))
     await assert.rejects(gm.send(note("never"), { id }), { code: "invalid", path: "id" });
   assert.match((await gm.send(note("🎲🎲".slice(0, 3)))).narration[0].text, /🎲\ufffd/);
 });
