@@ -258,7 +258,7 @@ class Client:
                 await table.started()
             await table.until(lambda: True)
         except BaseException as error:
-            table.end(None)
+            table.abandon()
             self._board.open_tables()
             if isinstance(error, TimeoutError):
                 raise Refusal("unavailable", "the server did not open the session in time") from None

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from contextlib import suppress
 from typing import Any
 from weakref import WeakSet
@@ -134,9 +134,18 @@ class Table(Session):
     async def leave(self) -> None:
         if self.ended is None:
             self.end(None)
-            if self._connection.online:
-                with suppress(Dropped, Refusal):
-                    await (await self._connection.channel()).ask(wire.Leave(new_id(), self.id))
+            await self._send_leave()
+
+    def abandon(self) -> None:
+        """Leave without waiting for the server, which may have taken a join that was given up on."""
+        if self.ended is None:
+            self.end(None)
+            self._start_aside(self._send_leave())
+
+    async def _send_leave(self) -> None:
+        if self._connection.online:
+            with suppress(Dropped, Refusal):
+                await (await self._connection.channel()).ask(wire.Leave(new_id(), self.id))
 
     def _plain(self, command: Command) -> dict[str, Any]:
         """An action that names no turn is for the one that this mirror shows."""
@@ -274,7 +283,10 @@ class Table(Session):
                 if answered:
                     answered()
 
-        task = asyncio.create_task(ask())
+        self._start_aside(ask())
+
+    def _start_aside(self, work: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(work)
         self._asides.add(task)
         task.add_done_callback(self._asides.discard)
 

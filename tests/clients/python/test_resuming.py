@@ -142,6 +142,41 @@ async def test_a_receipt_brings_each_later_commit_to_a_new_client(estoc):
         assert notes_in(feed.take_all()) == [str(number) for number in range(30)]
 
 
+async def cancel_a_join(client):
+    """Cancel it when the server has seated the client, and before it returns."""
+
+    class Cancelling(Feed):
+        def put(self, notice):
+            joining.cancel()
+
+    joining = asyncio.create_task(client.join(feed=Cancelling()))
+    with pytest.raises(asyncio.CancelledError):
+        await joining
+
+
+async def test_a_cancelled_join_leaves_the_table(estoc):
+    async with (
+        gm_table(estoc) as gm,
+        Client(estoc.url, await gm.invite("ann")) as ann,
+        Client(estoc.url, await gm.invite("bob")) as bob,
+    ):
+        await cancel_a_join(ann)
+        await ann.session(gm.id).send(note("answered after any leave"))
+        await bob.join()
+        await gm.until(lambda: "bob" in gm.present)
+        assert "ann" not in gm.present
+
+
+async def test_a_cancelled_join_does_not_stop_the_next_one(estoc):
+    async with gm_table(estoc) as gm, Client(estoc.url, await gm.invite("ann")) as client:
+        await cancel_a_join(client)
+        ann = await client.join()
+        await ann.seek()
+        update = await gm.send(note("heard"))
+        async with asyncio.timeout(60):
+            await ann.reach(update.seq)
+
+
 async def test_a_token_that_a_function_gives_is_renewed_when_it_expires(tmp_path):
     lifetimes, renewed = [600, 2], asyncio.Event()
 
