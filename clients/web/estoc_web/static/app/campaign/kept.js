@@ -12,7 +12,8 @@ const PAGE_ITEMS = 30;
 const TYPING_MS = 150;
 
 /**
- * The items that match, read again whenever a commit changes them. The earlier ones stay in sight meanwhile.
+ * The items that match, read again whenever a commit changes them or the server loses commits.
+ * The earlier ones stay in sight meanwhile.
  * @param {P.Table} table
  * @param {string} kind
  */
@@ -22,14 +23,17 @@ export function useItems(table, kind, query = "") {
   );
   const [changes, setChanges] = useState(0);
   const [wanted, setWanted] = useState(PAGE_ITEMS);
-  useEffect(
-    () =>
+  useEffect(() => {
+    const reread = () => setChanges((n) => n + 1);
+    const stops = [
+      table.on("reset", reread),
       table.on("update", ({ events = [] }) => {
         const types = events.map((event) => /** @type {P.Values} */ (event).type);
-        if (types.includes("campaign_changed") || types.includes("restored")) setChanges((n) => n + 1);
+        if (types.includes("campaign_changed") || types.includes("restored")) reread();
       }),
-    [],
-  );
+    ];
+    return () => stops.forEach((stop) => stop());
+  }, []);
   useEffect(() => {
     let isCurrent = true;
     async function read() {

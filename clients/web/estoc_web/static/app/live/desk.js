@@ -16,7 +16,8 @@ import { ToolDialog } from "./tool-dialog.js";
  * @typedef {object} Desk
  * @property {P.Client} client
  * @property {P.Table} table
- * @property {(command: P.Values) => Promise<unknown>} send Plays a command, even across a reload.
+ * @property {(command: P.Values, draft?: string) => Promise<unknown>} send Plays a command, even across a reload,
+ *   then forgets what the browser keeps under the key `draft`.
  * @property {(command: P.Values) => void} play Sends it, and shows its refusal over the page.
  * @property {(dialog?: DialogName, props?: object) => void} open Shows a dialog. With no argument, closes it.
  * @property {(seat: P.SeatView) => void} seeAs

@@ -3,10 +3,16 @@ import { EstocError } from "estoc";
 
 import { browser } from "../storage.js";
 
-/** @typedef {{ id: string, at: number, command: P.Values }} Queued */
+/**
+ * `draft` is the key of what the command was made from, which whichever page sees it played forgets.
+ * @typedef {{ id: string, at: number, command: P.Values, draft?: string }} Queued
+ */
 
 /** A move names its turn or prompt, so the server knows when it is too late. Other commands last this long. */
 const PATIENCE_MS = 3_600_000;
+
+/** The answers that this page is waiting for, by id. @type {Map<string, Promise<P.Update>>} */
+const awaited = new Map();
 
 /** Where this browser keeps something for one seat of one session. @param {P.Table} table @param {string} what */
 export const keyOfSeat = (table, what) => `seat.${table.session}.${table.seat}.${what}`;
@@ -22,9 +28,10 @@ const keep = (table, entries) =>
  * @param {P.Client} client
  * @param {P.Table} table
  * @param {P.Values} command
+ * @param {string} [draft]
  */
-export function send(client, table, command) {
-  const entry = { id: crypto.getRandomValues(new Uint32Array(3)).join("-"), at: Date.now(), command };
+export function send(client, table, command, draft) {
+  const entry = { id: crypto.getRandomValues(new Uint32Array(3)).join("-"), at: Date.now(), command, draft };
   keep(table, [...queued(table), entry]);
   return deliver(client, table, entry);
 }
@@ -36,24 +43,32 @@ export function send(client, table, command) {
  */
 export const resend = (client, table) =>
   Promise.all(
-    queued(table).map((entry) =>
-      // `conflict`: this very page is still waiting for that answer.
-      deliver(client, table, entry).catch((error) => error.code === "conflict" || Promise.reject(error)),
-    ),
+    queued(table)
+      .filter(({ id }) => !awaited.has(id))
+      .map((entry) => deliver(client, table, entry)),
   );
+
+/** The answer to come, if that draft is on its way. @param {P.Table} table @param {string} draft */
+export const answerTo = (table, draft) =>
+  awaited.get(queued(table).find((entry) => entry.draft === draft)?.id ?? "");
 
 /**
  * @param {P.Client} client
  * @param {P.Table} table
  * @param {Queued} entry
  */
-async function deliver(client, table, { id, at, command }) {
+async function deliver(client, table, { id, at, command, draft }) {
   try {
     if (!("turn" in command || "prompt" in command) && Date.now() - at > PATIENCE_MS) {
       throw new EstocError({ code: "stale", message: "the command waited too long to be sent" });
     }
-    return await table.send(command, { id });
+    const answer = table.send(command, { id });
+    awaited.set(id, answer);
+    const update = await answer;
+    if (draft) browser.write(draft, undefined);
+    return update;
   } finally {
+    awaited.delete(id);
     if (client.status !== "closed")
       keep(
         table,

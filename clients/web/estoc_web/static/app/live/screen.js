@@ -46,7 +46,7 @@ export function LiveScreen({ client, table, page }) {
   const desk = {
     client,
     table,
-    send: (command) => send(client, table, command),
+    send: (command, draft) => send(client, table, command, draft),
     play: (command) => desk.send(command).catch(setRefusal),
     open: (name, props) => setShown({ name, props }),
     seeAs: setEyes,

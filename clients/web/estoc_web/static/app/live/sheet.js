@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 
 import { FieldInput } from "../forms/fields.js";
 import { Figures, usePreview } from "../forms/preview.js";
@@ -11,7 +11,7 @@ import { Dialog } from "../ui/dialog.js";
 import { FieldPath, fieldPathOf } from "../ui/faults.js";
 import { Refusal } from "../ui/notices.js";
 import { say } from "../words.js";
-import { keyOfSeat } from "./outbox.js";
+import { answerTo, keyOfSeat } from "./outbox.js";
 
 const FAULTS_NAMED_MAX = 3;
 
@@ -39,12 +39,13 @@ export function SheetDialog({ desk, id }) {
   const { game, error: unread } = useGame(desk);
   const isGm = table.role === "gm";
   const data = /** @type {P.Values} */ (table.view.sheets.find((sheet) => sheet.id === id)?.data ?? {});
+  const draftKey = keyOfSeat(table, `sheet.${id ?? ""}`);
   /** @type {ReturnType<typeof useKept<Draft>>} */
-  const [kept, keep] = useKept(browser, keyOfSeat(table, `sheet.${id ?? ""}`));
+  const [kept, keep] = useKept(browser, draftKey);
   const [resumed, setResumed] = useState(!!kept);
   const [blank, setBlank] = useState(/** @type {Draft} */ ({ entry: {}, before: data, value: data }));
   const draft = kept ?? blank;
-  const { error, run, dismiss } = useAttempt();
+  const { busy, error, run, dismiss } = useAttempt();
   const changes = game && changesTo(game.sheet_schema, draft.before, draft.value);
   const commandWith = (/** @type {P.Values} */ entry) =>
     id ? { type: "edit_sheet", who: id, changes } : { type: "add", entries: [{ ...entry, sheet: changes }] };
@@ -62,12 +63,12 @@ export function SheetDialog({ desk, id }) {
     dismiss();
   }
   const save = (more = {}) =>
-    game &&
-    run(async () => {
-      await send({ ...commandWith(draft.entry), ...more });
-      keep(undefined);
-      open();
-    });
+    game && run(() => send({ ...commandWith(draft.entry), ...more }, draftKey).then(() => open()));
+  // A draft that was saved before a reload, or before its dialog was closed, must not be sent a second time.
+  useLayoutEffect(() => {
+    const answer = answerTo(table, draftKey);
+    if (answer) run(() => answer.then(() => open()));
+  }, []);
   function discard() {
     keep(undefined);
     setResumed(false);
@@ -81,7 +82,7 @@ export function SheetDialog({ desk, id }) {
     html`<${FieldPath.Provider} value=${field.name}><${FieldInput} field=${field} view=${table.view} ...${input(field.name)} /><//>`;
   const title = id ? table.view.combatants.find((combatant) => combatant.id === id)?.name : undefined;
   return html`<${Dialog} title=${title ?? say("newSheet")} wide error=${error ?? { faults, isForecast: true }} onClose=${() => open()}>
-    ${resumed && html`<p class="heading quiet">${say("draftKept")}<button class="small" onClick=${discard}>${say("startOver")}</button></p>`}
+    ${resumed && html`<p class="heading quiet">${say("draftKept")}<button class="small" disabled=${busy} onClick=${discard}>${say("startOver")}</button></p>`}
     <form class="stack" key=${blank} onSubmit=${submitting(save)}>
       ${
         !id &&
