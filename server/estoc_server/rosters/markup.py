@@ -5,6 +5,7 @@ import re
 
 _FENCE = re.compile(r"\s*(?:```|~~~)\w*\s*")
 _RULE = re.compile(r"(?=.*(?:--|==|:-|[─━═]))[\s|+:=\-\u2500-\u257f]+")
+_SHORT_RULE = re.compile(r"(?=.*\|)[\s|:-]+")
 _BARS = re.compile(r"(?<!\\)[|│┃║^]")
 _QUOTED_CELL = re.compile(r"""(?<![^,;\t\r\n])"(?:[^"]|"")*+"(?![^,;\t\r\n])""")
 _LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]|\[([^\[\]]*)\]\((?:https?:|[/#.])[^()]*\)")
@@ -39,6 +40,7 @@ def tabbed(text: str) -> str:
     lines, bare_lines = (re.split(r"\r\n?|\n", each, maxsplit=_ROWS_MAX) for each in (text, bare))
     if any(line.lstrip().startswith("{|") for line in bare_lines):
         return "\n".join(_mediawiki(lines))
+    lines, bare_lines = _with_long_rules(lines), _with_long_rules(bare_lines)
     head = next((line for line in bare_lines if _BARS.search(line) and re.search(r"\w", line)), "")
     if _has_frame(bare_lines, head) or any("|" in line and _RULE.fullmatch(line) for line in bare_lines):
         # Some wikis double the bars of their headers. Anywhere else, two bars are an empty cell.
@@ -48,6 +50,16 @@ def tabbed(text: str) -> str:
     if any(map(_FENCE.fullmatch, bare_lines)):
         return "\n".join("" if _FENCE.fullmatch(line) else line for line in lines)
     return text
+
+
+def _with_long_rules(lines: list[str]) -> list[str]:
+    """Markdown's rule may have one dash a column. Anywhere but under the headers, those are cells."""
+    return [
+        line.replace("-", "--")
+        if "|" in above and "|" not in before and _SHORT_RULE.fullmatch(line)
+        else line
+        for before, above, line in zip(["", "", *lines], ["", *lines], lines, strict=False)
+    ]
 
 
 def _tagged_row(text: str) -> str:

@@ -29,6 +29,9 @@ LAYOUTS = {
     "an empty corner": table("\t").removeprefix("Name"),
     "Markdown": table(" | ", "| ", " |", "|:--" * 7 + "|").replace("Giant rat", "**[Giant rat](/rat)**"),
     "Markdown with no frame": table(" | ", rule="--- | ---"),
+    "Markdown with a short rule": table("|", "|", "|", "|-" * 7 + "|"),
+    "Markdown with a short rule, aligned right": table(" | ", "| ", " |", "| -: " * 7 + "|"),
+    "Markdown with a short rule and no frame": table(" | ", rule=" | ".join("-" * 7)),
     "MediaWiki": '{| class="wikitable"\n'
     + table(" || ", "|-\n| ").replace("Rat 2", "[[Rat|Rat 2]]")
     + "\n|}",
@@ -160,6 +163,7 @@ def test_a_character_sheet_gives_one_combatant_with_its_current_profile(lines, g
     "text",
     [
         "|Name|Profile|WS|BS|\n|---|---|---|---|\n|Ann|Human||48|\n||Goblin|||",
+        "|Name|Profile|WS|BS|\n|-|-|-|-|\n|Ann|Human||48|\n||Goblin|||",
         "^ Name ^ Profile ^ WS ^ BS ^\n| Ann | Human || 48 |\n| | Goblin |||",
         "||Name||Profile||WS||BS||\n|Ann|Human| |48|\n| |Goblin| | |",
         "||Name||Profile||WS||BS||\n||Ann||Human||||48||\n||||Goblin||||||",
@@ -178,3 +182,8 @@ def test_an_empty_cell_between_bars_keeps_its_column(text):
 def test_markup_within_a_quoted_cell_is_its_text(notes):
     (ann,) = entries(f'Name,Profile,Character notes\nAnn,Human,"Debts\n{notes}\nPaid"\n')
     assert ann["character_notes"] == f"Debts\n{notes}\nPaid"
+
+
+def test_a_row_of_dashes_is_a_rule_only_under_the_headers():
+    (fault,) = refusal("|Name|BS|\n|-|-|\n|Ann|30|\n|-|-|", "pasted.txt").faults
+    assert fault.path == "row 4, Name"
