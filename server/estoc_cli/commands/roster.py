@@ -1,7 +1,10 @@
 """`estoc roster`: sheets and encounters as files."""
 
 import asyncio
+import os
+import stat
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,6 +12,7 @@ import click
 import msgspec
 
 from estoc_cli.language import lang_option, refusals_in
+from estoc_cli.output import output
 from estoc_cli.roster_files import (
     PASTED,
     ROSTER_FILE,
@@ -33,7 +37,7 @@ from estoc_server.rosters.phrases import phrase
 from estoc_server.rosters.previews import preview
 from estoc_server.rosters.roster import Roster, refusal_of
 from estoc_server.rosters.sources import format_of
-from estoc_server.rosters.writing import file_of
+from estoc_server.rosters.writing import file_of, with_tabs
 
 PATIENCE_SECONDS = 30
 
@@ -212,5 +216,19 @@ def _ask(url: str, session: str | None, lang: Lang, question: Callable[[Session]
 def _save(out: Path, content: bytes, lang: Lang, force: bool) -> None:
     if out.exists() and not force:
         raise Refusal("conflict", phrase("exists", path=str(out)))
-    out.write_bytes(content)
+    mode = _mode_for(out)
+    with output(out) as file:
+        file.write(with_tabs(content, lang) if out.suffix.lower() == ".tsv" else content)
+    # `output` makes a private file, and a roster is for sharing. Some file systems have no modes.
+    with suppress(OSError):
+        out.chmod(mode)
     say(phrase("wrote", path=str(out)), lang)
+
+
+def _mode_for(path: Path) -> int:
+    """The permissions that the file has, or else those of any new file."""
+    if path.exists():
+        return stat.S_IMODE(path.stat().st_mode)
+    umask = os.umask(0o077)
+    os.umask(umask)
+    return 0o666 & ~umask

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from io import StringIO
 from typing import Any
@@ -89,10 +90,19 @@ def file_of(roster: Roster, format: Format, lang: Lang, *, every_column: bool = 
     if format == "xlsx":
         return write_workbook(columns.vocabulary.label("combatants", lang), rows)
     text = StringIO()
-    # Excel needs the byte-order mark to read UTF-8, and semicolons where the comma is the decimal sign.
-    writer = csv.writer(text, delimiter=";" if lang == "fr" else ",")
+    writer = csv.writer(text, delimiter=_separator(lang))
     writer.writerows([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    return text.getvalue().encode("utf-8-sig")
+    return text.getvalue().encode("utf-8-sig")  # Excel needs the byte-order mark to read UTF-8.
+
+
+def with_tabs(content: bytes, lang: Lang) -> bytes:
+    """A CSV file that was written in `lang`, as TSV. Its quotes stay, so no comma passes for a separator."""
+    return re.sub(b'("[^"]*")|' + _separator(lang).encode(), lambda found: found[1] or b"\t", content)
+
+
+def _separator(lang: Lang) -> str:
+    """Excel needs semicolons where the comma is the decimal sign."""
+    return ";" if lang == "fr" else ","
 
 
 def _plain(value: Any) -> Any:

@@ -1,6 +1,8 @@
 """`estoc roster`, on files and against a real server."""
 
 import asyncio
+import csv
+import json
 from itertools import pairwise
 
 import pytest
@@ -20,7 +22,7 @@ def roster(*arguments):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_template_says_the_same_through_every_format(game, tmp_path):
-    files = [tmp_path / f"party.{suffix}" for suffix in ("xlsx", "yaml", "csv", "json")]
+    files = [tmp_path / f"party.{suffix}" for suffix in ("xlsx", "yaml", "csv", "tsv", "json")]
     assert roster("template", game, files[0], "--lang", "fr").exit_code == 0
     for source, target in pairwise(files):
         assert roster("convert", source, target, "--ruleset", game).exit_code == 0
@@ -32,6 +34,33 @@ def test_a_file_is_replaced_only_on_request(tmp_path):
     (out := tmp_path / "party.csv").write_text("mine")
     assert (roster("template", "d10", out).exit_code, out.read_text()) == (2, "mine")
     assert roster("template", "d10", out, "--force").exit_code == 0
+
+
+def test_a_file_is_replaced_in_one_step_and_keeps_its_permissions(tmp_path):
+    (out := tmp_path / "party.csv").write_text("mine")
+    assert roster("template", "d10", new := tmp_path / "new.csv").exit_code == 0
+    assert new.stat().st_mode == out.stat().st_mode
+    out.chmod(0o640)
+    with out.open() as reader:
+        assert roster("template", "d10", out, "--force").exit_code == 0
+        assert reader.read() == "mine"
+    assert (out.read_bytes(), out.stat().st_mode & 0o777) == (new.read_bytes(), 0o640)
+
+
+@pytest.mark.parametrize("lang", ["en", "fr"])
+async def test_a_tsv_file_is_written_with_tabs(serve, lang, tmp_path):
+    server = await serve()
+    name = 'Ann, "the Red"; 2nd'
+    (source := tmp_path / "party.json").write_text(json.dumps([{"name": name, "sheet": {"CC": 41}}]))
+    async with Client(server.url, server.admin_token) as client:
+        created = await client.create("warhammer")
+        await client.session(created.session).import_roster(source.name, source.read_bytes())
+    for command, *given in (("convert", source), ("export", server.link(created.gm_token))):
+        out = tmp_path / f"{command}.TSV"
+        assert (await asyncio.to_thread(roster, command, *given, out, "--lang", lang)).exit_code == 0
+        _, row = csv.reader(out.read_text("utf-8-sig").splitlines(), delimiter="\t")
+        assert {name, "41"} <= set(row)
+        assert json.loads(roster("check", "--json", out).stdout)["entries"][0]["name"] == name
 
 
 def test_an_illegal_sheet_fails_the_check_unless_admitted(tmp_path):
