@@ -137,7 +137,7 @@ class Connection:
 
     async def ask(self, request: wire.Request, kind: type[A]) -> A:
         """Send a request, under the same id, until it has a final answer or patience runs out."""
-        # A refusal that does not name its request reaches no one, and a 1.0.0 server names no bad id.
+        # A refusal that does not name its request reaches no one, and the server cannot name every bad id.
         if not isinstance(request.id, str) or len(request.id) > ID_CHARACTERS_MAX:
             raise Refusal("invalid", f"an id is a string of 1 to {ID_CHARACTERS_MAX} characters", "id")
         in_doubt, cause, waits = False, "the server did not answer", delays()

@@ -69,7 +69,7 @@ export class Connection {
    */
   request({ id = randomHex(12), ...request }, repeatable) {
     if (this.#end) return Promise.reject(this.#end);
-    // An answer that does not name its request reaches no one. A 1.0.0 server names no bad id,
+    // An answer that does not name its request reaches no one. The server cannot name every bad id,
     // and one with half of an emoji would be mended on its way out.
     if (typeof id !== "string" || !/^\P{Cs}{1,64}$/u.test(id)) {
       const message = "an id is a string of 1 to 64 characters";

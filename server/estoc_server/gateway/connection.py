@@ -10,14 +10,13 @@ from estoc_protocol.errors import Refusal
 from estoc_protocol.wire import Hello, Welcome
 from estoc_server.gateway.dispatcher import Dispatcher
 from estoc_server.gateway.origins import may_connect
-from estoc_server.gateway.request_ids import id_to_echo
 from estoc_server.gateway.socket import Socket
 from estoc_server.logs import as_refusal
 from estoc_server.messages import encode, error_of
 from estoc_server.metrics import DropCause
 from estoc_server.phrases import phrase
 from estoc_server.requests.caller import Caller
-from estoc_server.requests.decoding import read_request, values_in
+from estoc_server.requests.decoding import id_in, read_request, values_in
 from estoc_server.settings import BYTES_A_FRAME, BYTES_BEFORE_HELLO_MAX, FRAME_VALUES_MAX, VALUES_A_FRAME
 from estoc_server.tokens import expired
 
@@ -94,7 +93,7 @@ class Connection(Socket):
         except Exception as error:
             refusal = as_refusal(error)
             self.node.metrics.refusals.labels(refusal.code).inc()
-            self.send(encode(error_of(refusal, self.lang, request_id=id_to_echo(data))))
+            self.send(encode(error_of(refusal, self.lang, request_id=id_in(data))))
 
     def _charge_for_values(self, data: bytes) -> None:
         values = values_in(data)

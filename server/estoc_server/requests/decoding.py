@@ -8,11 +8,13 @@ from msgspec import DecodeError, Struct, ValidationError, json
 from estoc_protocol import wire
 from estoc_protocol.errors import Refusal, invalid
 from estoc_protocol.log import NESTING_MAX
-from estoc_protocol.wire import Request, RequestId
+from estoc_protocol.wire import Request
 from estoc_server.phrases import phrase
 from estoc_server.settings import FRAME_VALUES_MAX
 
 _COUNTED_AT_ONCE_BYTES = 65536
+_ECHOED_BYTES_MAX = 512
+"""The longest id, as JSON, that fits in the room that an error keeps for it."""
 
 _REQUESTS = {
     kind.__struct_config__.tag: kind
@@ -23,7 +25,7 @@ _decode = json.Decoder(reduce(or_, _REQUESTS.values())).decode
 
 
 class _Identified(Struct, gc=False):
-    id: RequestId
+    id: str
 
 
 _decode_id = json.Decoder(_Identified).decode
@@ -58,8 +60,9 @@ def read_request(data: bytes) -> Request:
 
 
 def id_in(data: bytes) -> str | None:
-    """The id of a frame that is refused, if it has one."""
+    """The id of a frame that is refused, even an empty or overlong one, so that its sender stops waiting."""
     try:
-        return _decode_id(data).id
+        found = _decode_id(data).id
     except (DecodeError, UnicodeDecodeError, RecursionError):
         return None
+    return found if len(json.encode(found)) <= _ECHOED_BYTES_MAX else None
