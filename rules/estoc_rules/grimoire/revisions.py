@@ -14,7 +14,5 @@ TOUCH_NEEDS_REACH = REVISIONS.since(2)
 """A power for which its user walks up to the first target reaches only those who are then within reach."""
 THE_FALLEN_STAY_DOWN = REVISIONS.since(2)
 """An override brings the dead or the unconscious back only if it raises their hit points from 0 or less."""
-IDLE_TESTS_SPEND_NO_MODIFIER = REVISIONS.since(2)
-"""In a fight, a player's test of a talent or of lore is refused while a modifier awaits the next roll."""
 THE_ROUTED_LEAVE_AS_FLED = REVISIONS.since(2)
 """One who is routed goes to the reserve as having fled."""

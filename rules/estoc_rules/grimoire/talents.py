@@ -2,7 +2,6 @@
 
 from estoc_rules.grimoire.checks import roll_under
 from estoc_rules.grimoire.phrases import phrase
-from estoc_rules.grimoire.revisions import IDLE_TESTS_SPEND_NO_MODIFIER
 from estoc_rules.grimoire.stats import lore_terms, reaction, talent_terms
 from estoc_rules.grimoire.vocabulary import Shift, Talent
 from estoc_rules.table import Call, Combatant, Happened, Id, Play, Refusal, Step, nonzero, total
@@ -14,11 +13,7 @@ class _OwnTest(Call, frozen=True, kw_only=True):
     """A test that players may roll by themselves."""
 
     sender = "seat"
-
-    @property
-    def gm_fields(self) -> tuple[str, ...] | None:  # type: ignore[override]
-        # With None, the table makes none of its checks on a player's own test.
-        return () if IDLE_TESTS_SPEND_NO_MODIFIER.in_force else None
+    gm_fields = ()
 
 
 class UseTalent(Step, frozen=True, tag="use_talent"):

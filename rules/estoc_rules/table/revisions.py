@@ -39,3 +39,6 @@ REAL_DICE_GO_TOGETHER = REVISIONS.since(2)
 
 RESTS_ARE_TOLD_IN_DAYS = REVISIONS.since(2)
 """The time that a rest takes is logged with its number of days."""
+
+IDLE_TESTS_SPEND_NO_MODIFIER = REVISIONS.since(2)
+"""In a fight, a player's own test is refused while a modifier awaits the next roll."""

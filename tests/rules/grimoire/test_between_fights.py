@@ -134,5 +134,5 @@ def test_in_a_fight_a_player_cannot_spend_a_penalty_on_an_idle_test(test):
     table.send({"type": "modify_roll", "who": "hero", "add": -5})
     with pytest.raises(Refusal, match="has a modifier"):
         table.send(test | {"members": ["hero"]}, "ann")
-    with table.engine.under("2.1"):
+    with table.engine.under("1.1"):
         assert rolls_in(table.send(test | {"members": ["hero"]}, "ann"))

@@ -18,6 +18,7 @@ from estoc_rules.table.core.play import Play
 from estoc_rules.table.core.records import PROMPTS_MAX, Members, Text
 from estoc_rules.table.core.state import Combatant
 from estoc_rules.table.core.wording import Voice
+from estoc_rules.table.revisions import IDLE_TESTS_SPEND_NO_MODIFIER
 
 
 class FreelyRolled(Event, frozen=True, tag="freely_rolled"):
@@ -159,5 +160,6 @@ class Call(Command, frozen=True, kw_only=True):
             if getattr(self, field):
                 raise Refusal("forbidden", phrase("only_gm_sets_field", field=field), field)
         # An idle test would use up a penalty that is meant for the next blow.
-        if play.game.fight and any(effect.ends == "next_roll" for effect in member.effects):
+        is_modified = any(effect.ends == "next_roll" for effect in member.effects)
+        if play.game.fight and is_modified and IDLE_TESTS_SPEND_NO_MODIFIER.in_force:
             raise Refusal("illegal", phrase("next_roll_is_modified", name=member.name), "members")
