@@ -18,6 +18,7 @@ from estoc_rules.table.combatants.equipping import (
 from estoc_rules.table.combatants.overrides import set_sheet
 from estoc_rules.table.combatants.sheets import shape_faults, under
 from estoc_rules.table.core.campaign import ENCOUNTERS, RESERVE, STOCK, Campaign, Item
+from estoc_rules.table.core.glossary import Glossary
 from estoc_rules.table.core.limits import BLOCKING_FAULTS_MAX
 from estoc_rules.table.core.parts import Command
 from estoc_rules.table.core.play import Play, Rules
@@ -190,7 +191,12 @@ class Forget(Command, frozen=True, tag="forget"):
         kinds = [STOCK, *shelves, ENCOUNTERS, RESERVE]
         if self.kind not in kinds:
             raise Refusal("invalid", phrase("unknown_kind", kinds=kinds), "kind")
-        item = kept_item(play, self.kind, self.name, "name")
+        name = self.name
+        if self.kind in shelves and not play.campaign.find(self.kind, name):
+            # An item that replaces one of the game's is kept under its key, whichever label defined it.
+            kept = (item.name for item in play.campaign.of_kind(self.kind))
+            name = Glossary(play.rules.package, kept).key(name) or name
+        item = kept_item(play, self.kind, name, "name")
         keep(play, dropped=[item])
         for event in shelves[self.kind].forgotten(item.name, play.game) if self.kind in shelves else ():
             play.emit(event)

@@ -32,8 +32,8 @@ def spell_forms(game: Game, caster: Combatant, menu: Menu) -> Iterator[Action]:
             yield from _SpellForm(game, caster, menu, spell, None).action()
         else:
             # A player is offered no spell of the GM's own that only a foe may have brought into play.
-            for carried in (spells_of(game) if caster.owner is None else source_spells()).values():
-                if can_carry(caster, carried):
+            for name, carried in spells_of(game).items():
+                if (caster.owner is None or name in source_spells()) and can_carry(caster, carried):
                     yield from _SpellForm(game, caster, menu, carried, spell).action()
 
 

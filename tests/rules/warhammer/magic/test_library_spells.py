@@ -86,3 +86,21 @@ def test_a_spell_that_takes_pm_away_stops_at_0():
     arena.send({"type": "edit_sheet", "who": "b", "changes": {"pm": 2}})
     arena.send(cast("Étincelle", "b", who="w"), dice=[])
     assert arena["b"].gauges["pm"] == 0
+
+
+@pytest.mark.parametrize("name", ["Fireball", "Boule de feu"])
+def test_the_replacement_of_a_source_spell_is_forgotten_by_the_name_that_defined_it(name):
+    arena = between_fights(SPARK | {"name": name})
+    forget(arena, name)
+    assert not arena.campaign.items
+    assert arena.refusal({"type": "forget", "kind": "spells", "name": name}).code == "not_found"
+
+
+def test_a_players_black_magic_is_offered_the_replacements_of_source_spells_and_no_other_of_the_library():
+    arena = between_fights(SPARK, SPARK | {"name": "Boule de feu"}, college="noir", level=4)
+    assert "Étincelle" not in "".join(arena.narration("ann"))
+    arena.send({"type": "start_fight"})
+    forms = {action.command.get("carried"): action for action in arena.actions("ann")}
+    assert "Étincelle" not in forms
+    assert f"{5 + 19} PM" in forms["boule_de_feu"].label
+    assert "amount" not in [field.name for field in forms["boule_de_feu"].fields]
