@@ -68,7 +68,7 @@ class RollFolieCheck(Step, frozen=True, tag="withstand_horror"):
             return
         if self.sanction != "passing":
             set_gauge(play, self.who, FOLIE, play[self.who].gauges[FOLIE] + 1)
-            settle(play, self.who)
+            settle(play, self.who, stays_down=True)
         if self.sanction != "point":
             play.then(LoseControl(self.who, self.source))
 

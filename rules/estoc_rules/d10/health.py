@@ -7,10 +7,12 @@ from msgspec import Meta
 
 from estoc_rules.d10.grids import FATIGUE, FOLIE, LIFE, gauges_of
 from estoc_rules.d10.phrases import phrase
+from estoc_rules.d10.revisions import THE_FALLEN_STAY_DOWN
 from estoc_rules.table import (
     Combatant,
     Command,
     Effect,
+    GaugeChanged,
     Happened,
     Members,
     Play,
@@ -49,19 +51,30 @@ def wound(play: Play, who: str, wounds: int, fatigue: int) -> None:
     settle(play, who)
 
 
-def settle(play: Play, who: str) -> None:
-    """Put a combatant down, back up or into madness, as fits its gauges. The dead and the mad stay so."""
+def settle(play: Play, who: str, *, stays_down: bool = False) -> None:
+    """Put a combatant down, back up or into madness, as fits its gauges. The dead and the mad stay so.
+
+    With `stays_down`, so do the dying and the comatose, whom the GM may have put down with points left.
+    """
     combatant = play[who]
     gauges = combatant.gauges
     if combatant.out == DEAD:
         return
     down = DYING if gauges[LIFE] <= 0 else COMA if gauges[FATIGUE] <= 0 else None
-    if down or combatant.out in (DYING, COMA):
+    is_down = combatant.out in (DYING, COMA)
+    if (down or is_down) and not (is_down and stays_down and THE_FALLEN_STAY_DOWN.in_force):
         set_out(play, who, down)
     if gauges[FOLIE] > combatant.sheet.volonte and not combatant.has(MAD):
         play.emit(Happened("goes_mad", who))
         start_effect(play, who, Effect("madness", states=(MAD,)))
         set_owner(play, who, None)
+
+
+def settle_override(play: Play, who: str) -> None:
+    """`settle`, but one who is down stays as it is unless a grid has just been emptied or raised from 0."""
+    last = play.events[-1]
+    is_decisive = isinstance(last, GaugeChanged) and last.gauge != FOLIE and last.value in (0, last.change)
+    settle(play, who, stays_down=not is_decisive)
 
 
 def end_passing_madness(play: Play, who: str) -> None:

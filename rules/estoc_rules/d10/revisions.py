@@ -14,3 +14,5 @@ A_LAST_POINT_DODGES = REVISIONS.since(2)
 """By default one dodges with a last point of fatigue, if taking the blow is sure to cost it too."""
 MODELS_RAISE_NO_SKILL = REVISIONS.since(2)
 """A skill takes its model's level only when it is given as a bare name."""
+THE_FALLEN_STAY_DOWN = REVISIONS.since(2)
+"""Folie ends no coma and no dying, nor does an override unless it empties a grid or raises one from 0."""

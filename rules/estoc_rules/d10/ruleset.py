@@ -99,7 +99,7 @@ class D10(Ruleset):
         health.wound(play, who, amount, fatigue=amount)
 
     def settle(self, play: Play, who: str) -> None:
-        health.settle(play, who)
+        health.settle_override(play, who)
 
     def faults(self, game: Game, sheet: Any) -> Iterable[Fault]:
         return legality.faults(sheet)

@@ -66,3 +66,37 @@ def test_a_model_does_not_raise_a_skill_that_a_sheet_has_at_1():
     table.add({"id": "foe", "name": "Foe", "sheet": {"skills": ["Haches"]}})
     skills = [table[who].sheet.skills[0] for who in ("hero", "foe")]
     assert [(skill.level, skill.combat) for skill in skills] == [(1, "melee"), (5, "melee")]
+
+
+@pytest.mark.parametrize("how", ["coma", "dying"])
+@pytest.mark.parametrize("revision", ["1.1", "2.2"])
+@pytest.mark.parametrize(
+    ("command", "dice"),
+    [
+        ({"type": "edit_sheet", "who": "hero", "changes": {"force": 4}}, []),
+        ({"type": "set_gauge", "who": "hero", "gauge": "life", "change": -1}, []),
+        ({"type": "set_gauge", "who": "hero", "gauge": "folie", "value": 1}, []),
+        ({"type": "call_folie", "members": ["hero"]}, [10]),
+    ],
+)
+def test_one_whom_the_gm_put_down_stays_down(command, dice, revision, how):
+    table = table_of(hero={"volonte": 2})
+    with table.engine.under(revision):
+        table.send({"type": "set_out", "who": "hero", "how": how})
+        table.send(command, dice=dice)
+    assert table["hero"].out == (None if revision == "1.1" else how)
+
+
+def test_care_ends_a_coma_that_the_gm_set():
+    table = table_of(other={})
+    table.send({"type": "set_out", "who": "other", "how": "coma"})
+    table.send({"type": "care", "members": ["other"]})
+    assert table["other"].out is None
+
+
+def test_a_grid_that_the_gm_empties_or_raises_from_0_still_decides():
+    table = table_of(hero={})
+    table.send({"type": "set_out", "who": "hero", "how": "coma"})
+    for value, out in ((0, "dying"), (1, None)):
+        table.send({"type": "set_gauge", "who": "hero", "gauge": "life", "value": value})
+        assert table["hero"].out == out
