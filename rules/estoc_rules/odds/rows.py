@@ -131,7 +131,7 @@ class _OddsQuery:
                 notes.append(self.projection.voice.say("odds", "default_declaration", {"target": target}))
         game = _declared(game, intent)
         outcomes = self._outcomes(game, who, target)
-        row = _row(outcomes, aimed=target is not None, is_split=share is not None)
+        row = _row(outcomes, aimed=target is not None, is_split=share is not None, deaths=self.rules.deaths)
         if target is not None and row.untested and row.success == "0/1":
             notes.append(self.projection.voice.say("odds", "no_effect", {"target": target}))
         taken = self._counterattack(game, target, who) if share is not None and target is not None else None
@@ -155,7 +155,7 @@ class _OddsQuery:
         return _mean(self._outcomes(_declared(game, intent), foe, who), lambda outcome: outcome.wounds)
 
 
-def _row(outcomes: dict[Outcome, Fraction], aimed: bool, is_split: bool) -> OddsRow:
+def _row(outcomes: dict[Outcome, Fraction], aimed: bool, is_split: bool, deaths: tuple[str, ...]) -> OddsRow:
     """The figures that fit the action. One with no test of the actor's gets only those of what it can do."""
     # A split that keeps everything for defence makes no test, and still lines up with the other rows.
     tested = is_split or any(outcome.success is not None for outcome in outcomes)
@@ -174,7 +174,7 @@ def _row(outcomes: dict[Outcome, Fraction], aimed: bool, is_split: bool) -> Odds
         row = replace(row, success="1/1")  # Even on the re-rolls that were cut short.
     if not strikes and not (aimed and tested):
         fells = aimed and any(outcome.affected and outcome.out is not None for outcome in outcomes)
-        return _with_falls(row, outcomes) if fells else row
+        return _with_falls(row, outcomes, deaths) if fells else row
     wounds: dict[int, Fraction] = defaultdict(Fraction)
     for outcome, chance in outcomes.items():
         wounds[outcome.wounds] += chance
@@ -184,12 +184,12 @@ def _row(outcomes: dict[Outcome, Fraction], aimed: bool, is_split: bool) -> Odds
         wounds=tuple((amount, _written(wounds[amount])) for amount in sorted(wounds)),
         mean_wounds=_mean(outcomes, lambda o: o.wounds),
     )
-    return _with_falls(row, outcomes) if aimed else row
+    return _with_falls(row, outcomes, deaths) if aimed else row
 
 
-def _with_falls(row: OddsRow, outcomes: dict[Outcome, Fraction]) -> OddsRow:
+def _with_falls(row: OddsRow, outcomes: dict[Outcome, Fraction], deaths: tuple[str, ...]) -> OddsRow:
     return replace(
         row,
         down=_mean(outcomes, lambda o: o.out is not None),
-        kill=_mean(outcomes, lambda o: o.out == "dead"),
+        kill=_mean(outcomes, lambda o: o.out in deaths),
     )

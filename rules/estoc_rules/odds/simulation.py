@@ -98,7 +98,7 @@ def fight(encounter: Encounter, seed: int) -> Result:
     rounds = sum(isinstance(event, RoundStarted) for commit in table.commits for event in commit.events)
     deaths: Counter[str] = Counter()
     for combatant in table.game.everyone():
-        deaths[combatant.side] += combatant.out == "dead"
+        deaths[combatant.side] += combatant.out in table.rules.deaths
     rises = tuple((name, value - before[name]) for name, value in _rises(table).items())
     return Result(table.game.winner, min(rounds, ROUNDS_MAX), tuple(deaths.items()), rises)
 

@@ -19,12 +19,22 @@ def engage(play: Play, attacker: str, target: str) -> None:
             set_stance(play, who, replace(stance, engaged=(*stance.engaged, other)))
 
 
+def _part(play: Play, leaver: str, foe: str) -> None:
+    for who, other in ((leaver, foe), (foe, leaver)):
+        if who in play.game.combatants:
+            stance = stance_of(play[who])
+            set_stance(play, who, replace(stance, engaged=tuple(c for c in stance.engaged if c != other)))
+
+
 def disengage(play: Play, leaver: str) -> None:
     for foe in stance_of(play[leaver]).engaged:
-        for who, other in ((leaver, foe), (foe, leaver)):
-            if who in play.game.combatants:
-                stance = stance_of(play[who])
-                set_stance(play, who, replace(stance, engaged=tuple(c for c in stance.engaged if c != other)))
+        _part(play, leaver, foe)
+
+
+def disengage_allies(play: Play, who: str) -> None:
+    for other in stance_of(play[who]).engaged:
+        if other in play.game.combatants and play[other].side == play[who].side:
+            _part(play, who, other)
 
 
 def are_in_contact(a: Combatant, b: Combatant) -> bool:

@@ -63,7 +63,7 @@ class SpendXp(Command, frozen=True, tag="spend_xp"):
         sheet: Sheet = character.sheet
         if play.game.fight is not None:
             raise Refusal("illegal", phrase("xp_between_fights"))
-        if character.out in ("dead", "destroyed", "animated"):
+        if character.out in play.rules.deaths:
             raise Refusal("illegal", phrase("the_dead_learn_nothing", name=character.name), "who")
         bought, story, values = self._bought(sheet)
         if (left := xp_left(sheet)) < PRICE_XP:

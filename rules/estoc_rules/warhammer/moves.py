@@ -20,6 +20,7 @@ from estoc_rules.table import (
     change_effect,
     distance_between,
     find_target,
+    knows,
     point_toward,
     set_out,
     set_position,
@@ -32,7 +33,11 @@ from estoc_rules.warhammer.melee import why_cannot_attack
 from estoc_rules.warhammer.phrases import Reason, phrase, reason
 from estoc_rules.warhammer.profile import movement
 from estoc_rules.warhammer.reach import PACES, is_walled_in, pace_length
-from estoc_rules.warhammer.revisions import MOVES_ARE_NOT_REPEATED
+from estoc_rules.warhammer.revisions import (
+    FLIGHT_IS_NOT_REPEATED,
+    MOVES_ARE_NOT_REPEATED,
+    THE_HIDDEN_ARE_LOST,
+)
 from estoc_rules.warhammer.state import stance_of
 
 Pace = Literal["cautious", "standard", "run"]
@@ -114,6 +119,8 @@ class Walk(Step, frozen=True, tag="walk"):
         paces, start, goal = paces_of(walker), walker.position, self.to
         if walker.out is not None or not paces:
             return
+        if other and THE_HIDDEN_ARE_LOST.in_force and not knows(play.game, walker, other):
+            other = None  # Walking up to it would give it away.
         if start and other and other.position:
             goal = point_toward(other.position, start, METRE)
         end = None
@@ -137,6 +144,9 @@ class Flee(BaseIntent, frozen=True, kw_only=True, tag="flee"):
     def check(self, game: Game, actor: Combatant) -> None:
         if problem := why_cannot_flee(actor):
             raise Refusal("illegal", problem())
+
+    def is_a_habit(self) -> bool:
+        return not FLIGHT_IS_NOT_REPEATED.in_force
 
     def perform(self, play: Play, actor: Combatant) -> None:
         if why_cannot_flee(actor):

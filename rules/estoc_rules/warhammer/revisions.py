@@ -24,3 +24,12 @@ RESTS_END_WHAT_FIGHTS_END = REVISIONS.since(2)
 """A rest ends the effects that last until a fight ends, such as a terror that was met outside one."""
 FLYERS_ARE_OUT_OF_TOUCH = REVISIONS.since(2)
 """A touch spell reaches a flying foe only when a blow would."""
+
+THE_FALLEN_STAY_DOWN = REVISIONS.since(2)
+"""An override brings the dead or the unconscious back only if it raises their wounds from 0."""
+NEW_ALLIES_DISENGAGE = REVISIONS.since(2)
+"""One who changes side is no longer engaged with those of the new side."""
+FLIGHT_IS_NOT_REPEATED = REVISIONS.since(2)
+"""One who fled and is brought back does not flee again by default."""
+THE_HIDDEN_ARE_LOST = REVISIONS.since(2)
+"""A move toward one who is hidden after it was declared goes nowhere, as if that one had been removed."""

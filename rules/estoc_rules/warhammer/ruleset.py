@@ -51,7 +51,7 @@ from estoc_rules.warhammer import (
     tools,
     wounds,
 )
-from estoc_rules.warhammer.engagement import disengage, disengage_separated
+from estoc_rules.warhammer.engagement import disengage, disengage_allies, disengage_separated
 from estoc_rules.warhammer.magic import (
     casting,
     definitions,
@@ -72,7 +72,9 @@ from estoc_rules.warhammer.printed import WarhammerBooks
 from estoc_rules.warhammer.profile import BINDING, STATES, STATS, has_trait, stat
 from estoc_rules.warhammer.revisions import (
     FLAMES_STOP_REGENERATION,
+    NEW_ALLIES_DISENGAGE,
     REVISIONS,
+    THE_FALLEN_STAY_DOWN,
     UNKNOWN_SPELLS_MAY_BE_ADMITTED,
 )
 from estoc_rules.warhammer.sections import SECTIONS
@@ -110,6 +112,7 @@ class Warhammer(Ruleset):
     stats = STATS
     own_stats = ("B",)
     states = STATES
+    deaths = ("dead", "destroyed", "animated")
     orders = (
         Order("defence", ("dodge", "parry", "none")),
         Order("new_target"),
@@ -223,17 +226,21 @@ class Warhammer(Ruleset):
         match play.events[-1]:
             case GaugeChanged(gauge="wounds", value=0) if play[who].out is None:
                 set_out(play, who, "unconscious")
-            case GaugeChanged(gauge="wounds", change=change) if change > 0 and play[who].out in (
-                "unconscious",
-                "dead",
-            ):
-                set_out(play, who, None)
+            case GaugeChanged(gauge="wounds", change=change, value=value) if change > 0:
+                # A higher B also raises the wounds of one whom the GM put down unhurt.
+                may_rise = change == value or not THE_FALLEN_STAY_DOWN.in_force
+                if may_rise and play[who].out in ("unconscious", "dead"):
+                    set_out(play, who, None)
 
     def left_fight(self, play: Play, who: str) -> None:
         disengage(play, who)
         if play[who].out == "dead":
             play.emit(wounds.DeathNoted(who))
         spell_end.left_fight(play, who)
+
+    def changed_side(self, play: Play, who: str) -> None:
+        if NEW_ALLIES_DISENGAGE.in_force:
+            disengage_allies(play, who)
 
     def effect_ended(self, play: Play, who: str | None, effect: Effect) -> None:
         spell_end.effect_ended(play, who, effect)

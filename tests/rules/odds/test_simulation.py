@@ -58,3 +58,10 @@ def test_a_players_character_keeps_its_side_with_no_player_there():
 def test_an_encounter_that_cannot_be_fought_is_refused(encounter, message):
     with pytest.raises(Refusal, match=message):
         fight(encounter, 0)
+
+
+def test_the_destroyed_count_among_the_deaths():
+    giant = {"name": "Giant", "side": "heroes", "sheet": {"CC": 100, "F": 10}}
+    golem = {"name": "Golem", "side": "foes", "sheet": {"A": 0, "M": 0, "B": 1, "traits": ["construct"]}}
+    result = fight(Encounter("warhammer", (giant, golem)), 1)
+    assert (result.winner, dict(result.deaths)) == ("heroes", {"heroes": 0, "foes": 1})

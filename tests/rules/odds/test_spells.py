@@ -5,6 +5,7 @@ import pytest
 from estoc_rules.odds import odds
 from estoc_rules.table.core.secrets import GM
 from tests.rules.grimoire.scenes import BRUTE, FIGHTER, cast, fight
+from tests.rules.warhammer import arena
 
 SPELLS = ["boule_de_feu", "sort_de_mort", "immobilisation", "sommeil", "hate", "soins_legers"]
 CASTER = {"mage": 12, "clerc": 12, "spells": SPELLS}
@@ -38,3 +39,11 @@ def test_an_area_spell_is_followed_for_its_first_target_only():
 )
 def test_a_spell_with_no_roll_to_cast_succeeds_when_it_takes_hold(spell, target, success):
     assert row_of(spell, target).success == success
+
+
+def test_a_target_that_is_destroyed_counts_as_killed():
+    table = arena.duel("jade")
+    doom = {"name": "Néant", "college": "jade", "level": 2, "pm": 1, "effects": [{"effect": "destroy"}]}
+    table.send({"type": "define", "spells": [doom]})
+    (row,) = odds(table.engine, table.state, GM, arena.cast("Néant", "b", who="w"))
+    assert (row.down, row.kill) == ("1/1", "1/1")

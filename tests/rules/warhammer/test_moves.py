@@ -142,3 +142,32 @@ def test_off_the_map_a_charge_enters_the_zone_of_its_target():
     arena.round(1, 1, 1, 1, w=cast("zone_d_amethyste", "b"))
     arena.round(1, 1, MISS, a=CHARGE)
     assert arena.lost("a") == 2 + 4 - 3
+
+
+@pytest.mark.parametrize(("revision", "x"), [("1.1", 900), ("2.2", 0)])
+def test_no_token_walks_up_to_one_who_was_hidden_after_the_declaration(revision, x):
+    arena = Arena(a=hero(owner="ann", at=(0, 0)), b=foe(at=(10, 0)), c=foe(at=(20, 0)))
+    with arena.engine.under(revision):
+        arena.send({"type": "move", "who": "a", "toward": "b"}, "ann")
+        arena.send({"type": "set_visibility", "who": "b", "visibility": "hidden"})
+        arena.round()
+    assert arena["a"].position.x == x
+
+
+@pytest.mark.parametrize(("revision", "out"), [("1.1", "fled"), ("2.2", None)])
+def test_one_who_fled_and_is_brought_back_does_not_flee_again_by_default(revision, out):
+    arena = Arena(a=hero(), friend=hero(), b=foe())
+    with arena.engine.under(revision):
+        arena.round(a={"type": "flee"})
+        arena.send({"type": "set_out", "who": "a"})
+        arena.send({"type": "confirm"})
+    assert arena["a"].out == out
+
+
+@pytest.mark.parametrize(("revision", "engaged"), [("1.1", {"a", "b", "c"}), ("2.2", {"a", "c"})])
+def test_a_change_of_side_ends_the_melee_with_new_allies_alone(revision, engaged):
+    arena = Arena(a=hero(), b=foe(), c=foe(I=20))
+    arena.round(MISS, MISS, b=melee("a"), c=melee("a"))
+    with arena.engine.under(revision):
+        arena.send({"type": "change_side", "who": "b", "side": "heroes"}, dice=[])
+    assert {who for who in "abc" if "engaged" in arena.states_of(who)} == engaged

@@ -51,3 +51,25 @@ def test_one_who_is_healed_while_asked_for_a_fate_point_lives_and_keeps_it():
     arena.send({"type": "set_gauge", "who": "b", "gauge": "wounds", "change": 3})
     assert (arena.game.prompts, arena["b"].out) == ((), None)
     assert (arena["b"].gauges["wounds"], arena["b"].gauges["fate"]) == (3, 2)
+
+
+@pytest.mark.parametrize("how", ["dead", "unconscious"])
+@pytest.mark.parametrize("revision", ["1.1", "2.2"])
+def test_a_higher_b_raises_no_one_whom_the_gm_put_down(revision, how):
+    arena = Arena(start=None, a=hero())
+    with arena.engine.under(revision):
+        arena.send({"type": "set_out", "who": "a", "how": how})
+        arena.send({"type": "set_stat", "who": "a", "stat": "B", "value": 21})
+        assert arena["a"].out == (None if revision == "1.1" else how)
+        for value in (0, 1):
+            arena.send({"type": "set_gauge", "who": "a", "gauge": "wounds", "value": value})
+    assert arena["a"].out is None
+
+
+@pytest.mark.parametrize("how", ["destroyed", "animated"])
+def test_a_hero_who_is_destroyed_or_animated_is_cleared_to_the_reserve_like_the_dead(how):
+    arena = Arena(start=None, a=hero(out=how), b=foe(out=how))
+    arena.send({"type": "clear_fallen"})
+    assert (arena.game.roster, [item.id for item in arena.campaign.items.values()]) == ((), ["a"])
+    arena.send({"type": "bring_on", "members": ["a"]})
+    assert arena["a"].out == how

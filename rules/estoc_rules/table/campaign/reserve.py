@@ -173,7 +173,7 @@ class ClearFallen(Command, frozen=True, tag="clear_fallen"):
     def decide(self, play: Play) -> None:
         fallen = [combatant for combatant in play.game.everyone() if combatant.out is not None]
         foes = [c for c in fallen if not is_of_the_party(c) or play.rules.exported(c) is None]
-        mourned = [c for c in fallen if c.out == "dead" and c not in foes]
+        mourned = [c for c in fallen if c.out in play.rules.deaths and c not in foes]
         if not (foes or mourned):
             raise Refusal("illegal", phrase("no_one_has_fallen"))
         _set_aside(play, mourned)

@@ -228,6 +228,7 @@ class ChangeSide(Command, frozen=True, tag="change_side"):
 
     def decide(self, play: Play) -> None:
         play.emit(SideChanged(play.find(self.who).id, self.side))
+        play.rules.changed_side(play, self.who)
 
 
 class SetVisibility(Command, frozen=True, tag="set_visibility"):

@@ -319,6 +319,8 @@ class Rules(ABC):
     """What only its own effects modify. An entry may bring such an effect from an earlier session."""
     states: ClassVar[tuple[str, ...]] = ()
     """The states that the GM may give with an effect."""
+    deaths: ClassVar[tuple[str, ...]] = ("dead",)
+    """The ways of being out of the fight that count as a death."""
     orders: ClassVar[tuple[Order, ...]] = ()
     shelves: ClassVar[tuple[Shelf, ...]] = ()
     """What a GM may add to the library, besides profiles."""
@@ -388,6 +390,9 @@ class Rules(ABC):
 
     def left_fight(self, play: Play, who: str) -> None:
         """A combatant has just gone out of the fight, or is about to be removed."""
+
+    def changed_side(self, play: Play, who: str) -> None:
+        """A combatant has just been moved to another side."""
 
     def effect_ended(self, play: Play, who: str | None, effect: Effect) -> None:
         pass

@@ -23,6 +23,7 @@ def remove_combatant(play: Play, who: str) -> None:
 def set_side(play: Play, who: str, side: str) -> None:
     """Move a combatant to a side."""
     play.emit(roster.SideChanged(who, side))
+    play.rules.changed_side(play, who)
 
 
 def set_owner(play: Play, who: str, owner: str | None) -> None:
