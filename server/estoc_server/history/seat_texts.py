@@ -28,7 +28,7 @@ class SeatTexts:
     """Gathers one seat's personal text.
 
     Feed it a log's stored commits in order.
-    A text is the seat's if it says so, or if it is a copy of one, such as an undo holds. A copy whose
+    A text is the seat's if the seat wrote it, or if it is a copy of one, such as an undo holds. A copy whose
     original is gone is erased too: a node made it after an earlier erasure had stopped halfway.
     """
 
@@ -43,7 +43,8 @@ class SeatTexts:
         self._seat = seat
         self._mentions = [b'"%b":%b' % (key, canonical(seat)) for key in (b"seat", b"owner")]
         self._own: set[str] = set()
-        self._written_by_others: set[tuple[str | None, str]] = set()
+        self._other_writers: dict[str, set[str | None]] = {}
+        """By text, the other seats that wrote it in the earlier commits."""
         self._originals: set[str] = set()
         """The other seats' texts, and those of no known seat that a fork starts with."""
         self._has_gaps = False
@@ -71,30 +72,37 @@ class SeatTexts:
             for digest, salted in texts.items()
             if salted and salted.seat != self._seat and (digest in sent or salted.seat or self.seq == 1)
         )
-        erased = []
+        # A fork's first commit names the writers of what it copies.
+        written = sent | {
+            digest for digest, salted in texts.items() if self.seq == 1 and salted and salted.seat
+        }
+        erased, of_others = [], []
         for digest, salted in texts.items():
-            if salted and self._is_own(salted, commit.seat, is_copy=digest not in sent):
+            if salted and self._is_own(salted, commit.seat, is_copy=digest not in written):
                 erased.append(digest)
                 is_written_here = salted.seat == self._seat and digest in sent and not is_repeated
                 if is_written_here or salted.text not in self._own:
                     self._note(commit, salted.text)
-            elif salted and digest in sent:
-                self._written_by_others.add((salted.seat, salted.text))
+            elif salted and digest in written:
+                of_others.append(salted)
             elif salted and self._is_orphan(salted, commit.seat):
                 erased.append(digest)  # It is not exported, since it may be another seat's.
+        for salted in of_others:
+            self._other_writers.setdefault(salted.text, set()).add(salted.seat)
         if erased:
             self.erased_lines[self.seq] = joined(record, {**texts, **dict.fromkeys(erased)})
 
     def _is_own(self, salted: SaltedText, sender: str, *, is_copy: bool) -> bool:
+        wrote_it, others = salted.text in self._own, self._other_writers.get(salted.text, ())
+        # The server lists a fork under a GM's title, and does not say who wrote that.
+        may_be_title = salted.seat == SERVER
         if salted.seat == self._seat:
-            return True
-        if salted.seat == SERVER:  # It lists a fork under a GM's title, and does not say who wrote that.
-            return salted.text in self._own and all(
-                text != salted.text for _, text in self._written_by_others
-            )
+            # A copy bears the seat of its character's owner, who may have got it from the writer.
+            return wrote_it or not others or not (is_copy or may_be_title)
+        if may_be_title:
+            return wrote_it and not others
         # Two seats can go by the same name, and the other keeps theirs.
-        is_anothers = (salted.seat or sender, salted.text) in self._written_by_others
-        return is_copy and salted.text in self._own and not is_anothers
+        return is_copy and wrote_it and (salted.seat or sender) not in others
 
     def _is_orphan(self, copy: SaltedText, sender: str) -> bool:
         # A sender with no name goes by its id.

@@ -284,6 +284,44 @@ async def test_in_a_fork_a_character_s_notes_are_their_writer_s_whoever_now_owns
         assert "Zorglub" not in await all_answers(fork)
 
 
+@pytest.mark.parametrize("forked", [False, True])
+async def test_a_character_s_new_owner_is_not_given_its_earlier_texts_and_does_not_erase_them(serve, forked):
+    server = await serve()
+    async with Client(server.url, server.admin_token) as admin:
+        session = await new_session(admin)
+        hero = {
+            "id": "hero",
+            "stock": "humain",
+            "owner": "ann",
+            "metadata": METADATA,
+            "character_notes": NOTE,
+        }
+        await session.send({"type": "add", "entries": [hero]})
+        await session.send({"type": "note", "text": "Bonsoir"}, seat="bob")
+        await session.send({"type": "hand_over", "who": "hero", "owner": "bob"})
+        session = await fork_of(admin, session, keep_seats=True) if forked else session
+        await session.send({"type": "rename", "who": "hero", "name": "Snaga"})
+        await session.send({"type": "undo"})  # Its copies bear the seat of their character's owner.
+        assert "Zorglub" not in repr(await admin.erase("bob"))
+        assert NOTE in repr(view := (await session.seek()).view) and METADATA in repr(view)
+        await admin.erase("ann")
+        assert "Zorglub" not in await all_answers(session)
+
+
+async def test_in_a_fork_those_who_wrote_the_same_words_keep_theirs(serve):
+    server = await serve()
+    async with Client(server.url, server.admin_token) as admin:
+        parent, seats = await new_session(admin), ("ann", "bob", "cy", "dan", "eve")
+        entries = [{"id": seat, "stock": "humain", "owner": seat, "metadata": "PJ"} for seat in seats]
+        await parent.send({"type": "add", "entries": entries})
+        for erased in seats:  # Each in turn, since a commit's texts are in the order of their random digests.
+            fork = await fork_of(admin, parent)
+            await admin.erase(erased, session=fork.id)
+            first = json.loads((await fork.export()).splitlines()[1])
+            kept = {text["seat"] for text in first["texts"].values() if text and text["text"] == "PJ"}
+            assert kept == {*seats} - {erased}
+
+
 async def test_a_title_that_the_gm_wrote_goes_from_a_fork_and_from_its_parent_s_list_of_forks(serve):
     server = await serve()
     async with Client(server.url, server.admin_token) as admin:
@@ -291,6 +329,7 @@ async def test_a_title_that_the_gm_wrote_goes_from_a_fork_and_from_its_parent_s_
         await parent.send({"type": "edit_session", "title": "Chez Zorglub"})
         await parent.send({"type": "note", "text": "Chez Zorglub"}, seat="cy")
         fork = await fork_of(admin, parent, keep_seats=True)
+        assert "Zorglub" not in repr(await admin.erase("server"))
         await admin.erase("cy")
         assert (await fork.seek()).view.table.title == "Chez Zorglub"
         assert [kept.title for kept in (await parent.seek()).view.table.forks] == ["Chez Zorglub"]
@@ -306,10 +345,10 @@ async def test_an_archive_that_is_out_of_reach_is_not_listed_for_deletion(serve,
         session = await play_an_evening(admin)
         async with open_with_archive(f"sqlite://{tmp_path}/fights.db", None, blobs) as store:
             assert await store.archive(SessionKey("default", session.id))
-        (tmp_path / "blobs").rename(tmp_path / "unmounted")
+        (tmp_path / "blobs" / "default").rename(tmp_path / "astray")
         (found,) = await admin.erase("ann")
         assert found.outcome == "unreadable" and "missing from the blob store" in found.cause
-        (tmp_path / "unmounted").rename(tmp_path / "blobs")
+        (tmp_path / "astray").rename(tmp_path / "blobs" / "default")
         assert [one.outcome for one in await admin.erase("ann")] == ["erased"]
 
 
