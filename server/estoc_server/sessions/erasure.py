@@ -49,7 +49,7 @@ async def erase_seat(store: Store, key: SessionKey, seat: str, *, dry_run: bool)
         cause = refusal.message
     except (MsgspecError, UnicodeDecodeError):  # Its header is damaged.
         cause = Damage(key, 1).message
-    # Not `needs_deletion`: an unmounted blob folder looks like damage, and the seat may never have sat here.
+    # Not `needs_deletion`: a missing blob may be put back, and the seat may never have sat here.
     return SeatInSession(key.id, "unreadable", cause=f"{cause}")
 
 

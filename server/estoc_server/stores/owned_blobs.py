@@ -8,6 +8,8 @@ import secrets
 from collections.abc import Collection
 from pathlib import Path
 
+import structlog
+
 from estoc_protocol.errors import Refusal
 from estoc_server.phrases import phrase
 from estoc_server.stores.blobs import Blobs
@@ -19,10 +21,11 @@ OWNER_FILE = "owner.txt"
 _TABLE = "blobs"
 _ID = "owner"
 _CLAIMED = "claimed"
+log = structlog.get_logger()
 
 
 class OwnedBlobs(Blobs):
-    """Refuses to list, put or delete unless the blob store is that of the store with these `records`.
+    """Refuses to list, put, delete or find a blob missing, unless it belongs to the store of these `records`.
 
     `shared`: every node is meant to use this one, so that after the first put no other is accepted.
     """
@@ -35,12 +38,20 @@ class OwnedBlobs(Blobs):
         await self._claim()
         await super().put(name, content)
 
+    async def get(self, name: str, start: int = 0, size: int | None = None) -> bytes | None:
+        content = await super().get(name, start, size)
+        if content is None and await self._is_in_use():  # Missing from the wrong blob store is not lost.
+            await self.check_owner()
+        return content
+
     async def sizes(self, prefix: str) -> dict[str, int]:
+        if not await self._is_in_use():
+            return {}
         await self.check_owner()
         return await super().sizes(prefix)
 
     async def delete(self, names: Collection[str]) -> None:
-        if names:
+        if names and await self._is_in_use():
             await self.check_owner()
             await super().delete(names)
 
@@ -48,14 +59,31 @@ class OwnedBlobs(Blobs):
         """Refuse if it is the wrong blob store. True if it bears the store's id, False if it has none yet."""
         # A claim writes the id, the file, then the record. Reading them backwards never sees half of one.
         claimed = await self._record(_CLAIMED)
-        owner = await self.get(OWNER_FILE)
+        owner = await self._owner()
         if owner is None and claimed:
-            raise Refusal("unavailable", phrase("blobs_not_found", file=OWNER_FILE))
-        if not (owner := (owner or b"").strip()):
-            return False
-        if owner != await self._record(_ID):
-            raise Refusal("unavailable", phrase("blobs_of_another", file=OWNER_FILE))
-        return True
+            raise self._wrong(phrase("blobs_not_found", file=OWNER_FILE))
+        if owner and owner != await self._record(_ID):
+            raise self._wrong(phrase("blobs_of_another", file=OWNER_FILE))
+        return bool(owner)
+
+    async def _is_in_use(self) -> bool:
+        """False if no blob store was named or claimed, and the data folder's is another store's.
+
+        `--store` alone has a data folder by default, which may be any store's. None of this one's files are
+        there, so its backups, deletions and erasures need nothing from it.
+        """
+        if self._shared or await self._record(_CLAIMED):
+            return True
+        return not (owner := await self._owner()) or owner == await self._record(_ID)
+
+    def _wrong(self, cause: str) -> Refusal:
+        # The refusal may go to a player, so only the log names the place.
+        log.warning("the blob store is the wrong one", blobs=self.description, cause=str(cause))
+        return Refusal("unavailable", cause)
+
+    async def _owner(self) -> bytes | None:
+        content = await super().get(OWNER_FILE)
+        return content and content.strip()
 
     async def _claim(self) -> None:
         """Each step may be done again, by another node or after a crash."""

@@ -291,7 +291,7 @@ async def test_the_command_archives_what_is_named_or_due(serve, tmp_path):
         assert "give --blobs" in await estoc("archive", exit=2)
         assert "Archived 1 session in" in await estoc("archive", blobs)
         assert "closed, archived" in (listed := await estoc("sessions")) and listed.count("archived") == 1
-        assert "is missing from the blob store" in await estoc("export", over.session, exit=2)
+        assert "must check --blobs" in await estoc("export", over.session, exit=2)
         await estoc("export", over.session, blobs, f"--out={tmp_path}/fight.jsonl")
         assert '"close"' in (tmp_path / "fight.jsonl").read_text()
         said = await estoc("archive", "nothing", playing.session, blobs, exit=2)

@@ -4,6 +4,7 @@ import asyncio
 import shutil
 
 import pytest
+from structlog.testing import capture_logs
 
 from estoc_client import Client
 from estoc_protocol.errors import Refusal
@@ -74,6 +75,41 @@ async def test_with_its_folder_unmounted_a_table_plays_on_and_nothing_is_left_or
         await party.admin.get("erase", session=session.id, seat="ann")
     assert b"Zorglub" not in await session.export()
     assert not list((tmp_path / "blobs").rglob("*.xz"))
+
+
+async def test_what_an_unmounted_folder_lacks_is_not_taken_for_lost(server, session, opened, tmp_path):
+    image = (await session.upload_image(picture())).image
+    mapped = await session.send({"type": "set_map", "image": image, "width": 100, "height": 100})
+    (tmp_path / "blobs").rename(tmp_path / "unmounted")
+    assert "lacks its file owner.txt" in await refusal_of(session.image(image))
+    async with Party(server) as party:
+        assert (await party.admin.ask("fork", session=session.id, seq=mapped.seq))["code"] == "unavailable"
+
+    (tmp_path / "unmounted").rename(tmp_path / "blobs")
+    async with opened() as store, opened("mistyped") as mistyped:
+        assert await store.archive(key := SessionKey("default", session.id))
+        with capture_logs() as logs:
+            assert "mistyped" not in await refusal_of(mistyped.read(key))
+    assert [(line["blobs"], "owner.txt" in line["cause"]) for line in logs] == [
+        (str(tmp_path / "mistyped"), True)
+    ]
+
+
+async def test_a_store_with_no_blob_store_is_not_held_up_by_the_one_in_its_data_folder(
+    serve, opened, tmp_path
+):
+    server = await serve(data=str(tmp_path))
+    async with Party(server) as party, opened(store="other.db") as theirs:
+        key = SessionKey("default", party.session)
+        await theirs.blobs.put(name := f"default/{key.id}/images/{'0' * 64}", b"theirs")
+        async with open_with_archive(f"sqlite://{tmp_path}/fights.db", tmp_path) as ours:
+            assert [chunk async for chunk in Backup(ours).chunks()]
+            assert "belongs to another store" in await refusal_of(ours.blobs.put("a/b/c", b"ours"))
+            await ours.blobs.delete([name])
+        session = (await party.admin.get("create", ruleset="d10", format=2, title="Zorglub"))["session"]
+        await party.admin.get("erase", session=session, seat="server")
+        await party.admin.get("delete")
+        assert await theirs.blobs.get(name) == b"theirs"
 
 
 async def test_a_blob_store_is_moved_by_a_copy_and_replaced_with_an_empty_owner_file(
