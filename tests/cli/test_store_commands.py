@@ -5,7 +5,9 @@ import csv
 import gzip
 import json
 import shlex
+import sqlite3
 import stat
+from contextlib import closing
 
 import jwt
 import pytest
@@ -169,6 +171,17 @@ async def test_a_restored_fight_says_so_takes_a_new_seed_and_goes_on(estoc, part
         await gm.get("command", command=party.defence)
         await gm.play("close")
         assert (await gm.get("ask_audit"))["report"]["verdict"] == "sound"
+
+
+async def test_a_backup_and_an_audit_that_miss_a_session_for_its_damaged_name_fail(estoc, party, tmp_path):
+    other = (await party.admin.get("create", ruleset="d10"))["session"]
+    with closing(sqlite3.connect(tmp_path / "live.db")) as db, db:
+        db.execute("UPDATE sessions SET id = CAST(? AS TEXT) WHERE id = ?", (b"na\xedme", other))
+    saved, audited = await estoc("backup", "all.gz", exit=2), await estoc("audit", exit=2)
+    assert "Saved 1 session" in saved.stderr and party.session in audited.stdout
+    for result in (saved, audited):
+        assert "A damaged name was left out of the sessions of tenant 'default'." in result.stderr
+    assert "Restored 1 session" in (await estoc("restore", "all.gz", store="new.db")).stderr
 
 
 async def test_a_restore_refuses_the_blob_store_of_another_store(estoc, party, tmp_path):

@@ -76,7 +76,12 @@ def command(
     if key is not None and not receipt_files:
         raise click.UsageError("--key goes with --receipt.")
     if file is None and not receipt_files:
-        verdicts = asyncio.run(_audit_store(location, as_json, lang))
+        from estoc_server.stores.names import whole_lists  # A file's audit loads no store.
+
+        with whole_lists():
+            verdicts = asyncio.run(_audit_store(location, as_json, lang))
+            if verdicts["tampered"]:  # It ranks above a name that cannot be read.
+                raise SystemExit(EXIT_CODES["tampered"])
         raise SystemExit(next((code for verdict, code in EXIT_CODES.items() if verdicts[verdict]), 0))
     if ParameterSource.COMMANDLINE in map(
         click.get_current_context().get_parameter_source, ("data", "store", "blobs")

@@ -13,6 +13,7 @@ from estoc_cli.store_options import StoreLocation, store_options
 from estoc_protocol.errors import Refusal
 from estoc_protocol.text import counted, printable
 from estoc_server.backups.files import Backup
+from estoc_server.stores.names import whole_lists
 
 
 @click.command()
@@ -43,7 +44,11 @@ def command(file: Path, location: StoreLocation) -> None:
                     step()
             return backup
 
-    saved = asyncio.run(save())
+    with whole_lists():
+        _report(asyncio.run(save()))
+
+
+def _report(saved: Backup) -> None:
     click.echo(f"Saved {counted(saved.sessions, 'session')}, {counted(saved.commits, 'commit')}.", err=True)
     for damage in saved.damaged:
         kept = f" The backup holds its first {counted(damage.seq - 1, 'commit')}." if damage.seq > 1 else ""

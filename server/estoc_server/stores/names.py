@@ -1,15 +1,32 @@
 """The names that a store lists: of tenants, sessions, records and nodes."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import lru_cache
 from typing import TypeVar
 
 import structlog
 
+from estoc_server.stores.refusals import damaged_store
+
 T = TypeVar("T")
 
 log = structlog.get_logger()
+_damaged_lists: ContextVar[set[str]] = ContextVar("damaged_lists")
+
+
+@contextmanager
+def whole_lists() -> Iterator[None]:
+    """For a block that must miss nothing, such as a backup. Refuses at its end if a list left a name out."""
+    damaged: set[str] = set()
+    token = _damaged_lists.set(damaged)
+    try:
+        yield
+    finally:
+        _damaged_lists.reset(token)
+    if damaged:
+        raise damaged_store(f"A damaged name was left out of {' and '.join(sorted(damaged))}.")
 
 
 @lru_cache(1024)
@@ -27,6 +44,7 @@ def sound_name(stored: bytes | None, among: str) -> str | None:
         with suppress(UnicodeDecodeError):
             return stored.decode()
     _report_damage(among, stored)
+    _damaged_lists.get(set()).add(among)
     return None
 
 

@@ -63,7 +63,8 @@ class Totals(NamedTuple):
 
     @property
     def quota(self) -> Quota:
-        return Quota(**self._under(_QUOTA))
+        # Damage can turn a cap's name into one that means nothing.
+        return Quota(**{name: self.figures.get(_QUOTA + name) for name in Quota.__struct_fields__})
 
     @property
     def places(self) -> dict[str, int]:

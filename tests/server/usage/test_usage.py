@@ -315,6 +315,15 @@ async def test_damaged_totals_are_added_up_again_and_a_damaged_cap_is_reached(sh
 
 
 @on_sqlite
+async def test_a_cap_whose_name_is_damaged_leaves_the_others_in_force(shop):
+    await shop.session()
+    await shop.cap(sessions=1)
+    await shop.damage("usage", "quota:bytez", b"9")
+    assert (await shop.one.usage()).quota == Quota(sessions=1)
+    assert await refusal_of(shop.one.create("d10")) == ("limit", "quota.sessions")
+
+
+@on_sqlite
 async def test_a_backup_is_made_despite_damaged_usage(shop, tmp_path):
     session = await shop.session()
     await shop.cap(sessions=5)
