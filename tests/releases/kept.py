@@ -8,7 +8,7 @@ from tests.support.surface import ROOT
 
 COMMITS = {
     "1.0.0": "ed6faf63d65bbaef1653098cdefe2572e13c0f32",
-    "1.1.0": "06c18a37b37df2393ad3f3da2a3ab4ad93cef783",
+    "1.1.0": "89c0189ddaa8b58cd75ffb5bb998dd1a91c0f3b6",
 }
 
 

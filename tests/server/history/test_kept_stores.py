@@ -80,7 +80,7 @@ def test_one_edited_commit_makes_the_store_tampered_and_is_named(tmp_path):
             "UPDATE commits SET line = CAST(replace(CAST(line AS TEXT), 'start_fight', 'feast') AS BLOB)"
             " WHERE line = (SELECT min(line) FROM commits WHERE CAST(line AS TEXT) LIKE '%start_fight%')"
         )
-    result = audit("--store", f"sqlite://{file}")
+    result = audit("--store", f"sqlite://{file}", "--blobs", data / "blobs")
     (line,) = [line for line in result.stdout.splitlines() if "Tampered" in line]
     assert result.exit_code == 1
     assert line.removeprefix("default/").partition(":")[0] in expected
