@@ -79,6 +79,7 @@ async def started(settings: Settings) -> AsyncIterator[Listener]:
         stack.push_async_callback(_stop, node, listener)
         node.tasks.start(_keep_time(node, listener))
         node.tasks.start(_watch_store(node))
+        node.tasks.start(_prepare_blobs(store))
         await node.standby.look()
         node.tasks.start(_start_background_work(node))
         yield listener
@@ -138,6 +139,20 @@ async def _watch_store(node: Node) -> None:
             if (refusal := as_refusal(error)).message != told:
                 log.warning("waiting for the store", cause=(told := str(refusal.message)))
         await asyncio.sleep(1 if told else _STORE_CHECK_SECONDS)
+
+
+async def _prepare_blobs(store: ArchivingStore) -> None:
+    """Give the store its id, and warn at once if the blob store is the wrong one.
+
+    An id that was made with the first blob could be lost in a failover, and leave that blob store locked.
+    """
+    while True:
+        with suppress(Refusal):  # `_watch_store` logs the cause.
+            await store.blobs.durable_id()
+            break
+        await asyncio.sleep(1)
+    if store.may_archive:
+        await store.blobs.check_owner()
 
 
 async def _stop(node: Node, listener: Listener) -> None:

@@ -66,6 +66,14 @@ class OwnedBlobs(Blobs):
             raise self._wrong(phrase("blobs_of_another", file=OWNER_FILE))
         return bool(owner)
 
+    async def durable_id(self) -> bytes:
+        """The store's id, made if it has none. One that it has is written again: the replicas may lack it."""
+        while True:
+            kept = Record(_TABLE, _ID, await self._record(_ID))
+            value = kept.value or secrets.token_hex(16).encode()
+            if await self._records.edit(NO_TENANT, [kept._replace(value=value)], [kept]):
+                return value
+
     async def _is_in_use(self) -> bool:
         """False if no blob store was named or claimed, and the data folder's is another store's.
 
@@ -88,17 +96,9 @@ class OwnedBlobs(Blobs):
     async def _claim(self) -> None:
         """Each step may be done again, by another node or after a crash."""
         if not await self.check_owner():
-            await super().put(OWNER_FILE, await self._durable_id() + b"\n")
+            await super().put(OWNER_FILE, await self.durable_id() + b"\n")
         if self._shared and not await self._record(_CLAIMED):
             await self._records.edit(NO_TENANT, [Record(_TABLE, _CLAIMED, b"yes")], durable=False)
-
-    async def _durable_id(self) -> bytes:
-        """The store's id, made if it has none. One that it has is written again: the replicas may lack it."""
-        while True:
-            kept = Record(_TABLE, _ID, await self._record(_ID))
-            value = kept.value or secrets.token_hex(16).encode()
-            if await self._records.edit(NO_TENANT, [kept._replace(value=value)], [kept]):
-                return value
 
     async def _record(self, name: str) -> bytes | None:
         [value] = await self._records.get(NO_TENANT, _TABLE, name)

@@ -16,7 +16,7 @@ from estoc_server.stores.redis import client
 from tests.server.archive.test_images import picture
 from tests.server.peers import Party
 from tests.support.redis import Replicated
-from tests.support.waiting import once_granted
+from tests.support.waiting import eventually, once_granted
 
 
 @pytest.fixture
@@ -180,3 +180,33 @@ async def test_an_id_that_a_failover_could_lose_is_not_written_in_the_blob_store
             redis.mend_replication()
             await once_granted(lambda: store.blobs.put("a/b/c", b"x"))
             assert await store.blobs.check_owner()
+
+
+@pytest.mark.redis
+async def test_a_failover_just_after_the_first_blob_leaves_the_blob_store_in_use(serve, tmp_path):
+    def opening():
+        return open_with_archive(redis.url, None, str(tmp_path / "blobs"))
+
+    with Replicated(tmp_path, down_after_ms=60_000) as redis:
+        await serve(store=redis.url, blobs=str(tmp_path / "blobs"))
+        await eventually(lambda: redis.replicas[0].call("HEXISTS", "estoc:{/}:blobs", "owner"))
+        redis.cut_replication()
+        async with opening() as store:
+            await store.blobs.put("a/b/c", b"x")
+        old = redis.primary
+        await asyncio.to_thread(redis.fail_over)
+        old.kill()
+
+        async def sizes():
+            async with opening() as store:
+                return await store.blobs.sizes("a")
+
+        assert await once_granted(sizes) == {"a/b/c": 1}
+
+
+async def test_a_node_warns_of_the_wrong_blob_store_as_it_starts(serve, opened, tmp_path):
+    async with opened() as store:
+        await store.blobs.put("a/b/c", b"x")
+    with capture_logs() as said:
+        await serve(blobs=str(tmp_path / "mistyped"))
+        await eventually(lambda: any(line["event"] == "the blob store is the wrong one" for line in said))
