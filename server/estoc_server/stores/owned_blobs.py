@@ -7,6 +7,7 @@ copies that an erasure must delete. Two stores that shared a blob store would de
 import secrets
 from collections.abc import Collection
 from pathlib import Path
+from typing import NamedTuple
 
 import structlog
 
@@ -22,6 +23,14 @@ _TABLE = "blobs"
 _ID = "owner"
 _CLAIMED = "claimed"
 log = structlog.get_logger()
+
+
+class _Ownership(NamedTuple):
+    claimed: bool
+    """Whether the store has written to a blob store that all its nodes share."""
+    owner: bytes | None
+    """What the owner file holds. None if there is no such file."""
+    is_anothers: bool
 
 
 class OwnedBlobs(Blobs):
@@ -40,31 +49,21 @@ class OwnedBlobs(Blobs):
 
     async def get(self, name: str, start: int = 0, size: int | None = None) -> bytes | None:
         content = await super().get(name, start, size)
-        if content is None and await self._is_in_use():  # Missing from the wrong blob store is not lost.
-            await self.check_owner()
+        if content is None:
+            await self._check_if_in_use()  # Missing from the wrong blob store is not lost.
         return content
 
     async def sizes(self, prefix: str) -> dict[str, int]:
-        if not await self._is_in_use():
-            return {}
-        await self.check_owner()
-        return await super().sizes(prefix)
+        return await super().sizes(prefix) if await self._check_if_in_use() else {}
 
     async def delete(self, names: Collection[str]) -> None:
-        if names and await self._is_in_use():
-            await self.check_owner()
+        if names and await self._check_if_in_use():
             await super().delete(names)
 
     async def check_owner(self) -> bool:
         """Refuse if it is the wrong blob store. True if it bears the store's id, False if it has none yet."""
-        # A claim writes the id, the file, then the record. Reading them backwards never sees half of one.
-        claimed = await self._record(_CLAIMED)
-        owner = await self._owner()
-        if owner is None and claimed:
-            raise self._wrong(phrase("blobs_not_found", file=OWNER_FILE))
-        if owner and owner != await self._record(_ID):
-            raise self._wrong(phrase("blobs_of_another", file=OWNER_FILE))
-        return bool(owner)
+        self._check(found := await self._ownership())
+        return bool(found.owner)
 
     async def durable_id(self) -> bytes:
         """The store's id, made if it has none. One that it has is written again: the replicas may lack it."""
@@ -74,30 +73,42 @@ class OwnedBlobs(Blobs):
             if await self._records.edit(NO_TENANT, [kept._replace(value=value)], [kept]):
                 return value
 
-    async def _is_in_use(self) -> bool:
-        """False if no blob store was named or claimed, and the data folder's is another store's.
+    async def _check_if_in_use(self) -> bool:
+        """Refuse like `check_owner`. False instead if none was named or claimed, and this one is another's.
 
         `--store` alone has a data folder by default, which may be any store's. None of this one's files are
         there, so its backups, deletions and erasures need nothing from it.
         """
-        if self._shared or await self._record(_CLAIMED):
-            return True
-        return not (owner := await self._owner()) or owner == await self._record(_ID)
+        found = await self._ownership()
+        if found.is_anothers and not (self._shared or found.claimed):
+            return False
+        self._check(found)
+        return True
+
+    def _check(self, found: _Ownership) -> None:
+        if found.owner is None and found.claimed:
+            raise self._wrong(phrase("blobs_not_found", file=OWNER_FILE))
+        if found.is_anothers:
+            raise self._wrong(phrase("blobs_of_another", file=OWNER_FILE))
 
     def _wrong(self, cause: str) -> Refusal:
         # The refusal may go to a player, so only the log names the place.
         log.warning("the blob store is the wrong one", blobs=self.description, cause=str(cause))
         return Refusal("unavailable", cause)
 
-    async def _owner(self) -> bytes | None:
+    async def _ownership(self) -> _Ownership:
+        # A claim writes the id, the file, then the record. Reading them backwards never sees half of one.
+        claimed = bool(await self._record(_CLAIMED))
         content = await super().get(OWNER_FILE)
-        return content and content.strip()
+        owner = content and content.strip()
+        return _Ownership(claimed, owner, bool(owner) and owner != await self._record(_ID))
 
     async def _claim(self) -> None:
         """Each step may be done again, by another node or after a crash."""
-        if not await self.check_owner():
+        self._check(found := await self._ownership())
+        if not found.owner:
             await super().put(OWNER_FILE, await self.durable_id() + b"\n")
-        if self._shared and not await self._record(_CLAIMED):
+        if self._shared and not found.claimed:
             await self._records.edit(NO_TENANT, [Record(_TABLE, _CLAIMED, b"yes")], durable=False)
 
     async def _record(self, name: str) -> bytes | None:
